@@ -60,12 +60,8 @@ class Fault(IntFlag):
     NOISE_BIASED = 4
 
 
-def _with_crc(data: bytes) -> bytes:
-    return data + zlib.crc32(data).to_bytes(_CRC_BYTES, "little")
-
-
-def _intact(data: bytes) -> bool:
-    return _with_crc(data[:-_CRC_BYTES]) == data
+def _crc(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CRC_BYTES, "little")
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class Frame:
 
     def encode(self) -> bytes:
         header = _HEADER.pack(_MAGIC, self.version, self.code, self.tag, len(self.payload))
-        return _with_crc(header) + _with_crc(self.payload)
+        return header + _crc(header) + self.payload + _crc(header + self.payload)
 
 
 class Decoder:
@@ -96,16 +92,17 @@ class Decoder:
         pending += data
         frames = []
         while len(pending) >= _PAYLOAD_START:
-            magic, version, code, tag, length = _HEADER.unpack_from(pending)
-            if magic != _MAGIC or not _intact(bytes(pending[:_PAYLOAD_START])):
+            header = bytes(pending[: _HEADER.size])
+            magic, version, code, tag, length = _HEADER.unpack(header)
+            if magic != _MAGIC or pending[_HEADER.size : _PAYLOAD_START] != _crc(header):
                 del pending[0]
                 continue
             end = _PAYLOAD_START + length + _CRC_BYTES
             if len(pending) < end:
                 break
-            body = bytes(pending[_PAYLOAD_START:end])
-            if _intact(body):
-                frames.append(Frame(code, tag, body[:-_CRC_BYTES], version))
+            payload = bytes(pending[_PAYLOAD_START : end - _CRC_BYTES])
+            if pending[end - _CRC_BYTES : end] == _crc(header + payload):
+                frames.append(Frame(code, tag, payload, version))
             else:
                 frames.append(Frame(Reply.DAMAGED, tag, version=version))
             del pending[:end]

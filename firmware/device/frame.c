@@ -28,10 +28,11 @@ frame_event frame_parse(frame_parser *parser, uint8_t byte) {
     parser->position = position + 1;
 
     if (position < PAYLOAD_START) {
-        if (position < sizeof parser->header)
+        if (position < sizeof parser->header) {
             ((uint8_t *)&parser->header)[position] = byte;
-        else if (position == PAYLOAD_START - 1) {
-            parser->crc = CRC_INITIAL;
+            parser->header_crc = crc;
+        } else if (position == PAYLOAD_START - 1) {
+            parser->crc = parser->header_crc;
             if (crc != CRC_OF_INTACT || parser->header.length > FRAME_MAX_REQUEST_BYTES)
                 parser->position = 0;
         }
@@ -65,12 +66,13 @@ void frame_write(frame_writer *writer, const void *data, size_t length) {
 void frame_end(frame_writer *writer) {
     uint32_t crc = ~writer->crc;
     frame_write(writer, &crc, sizeof crc);
-    writer->crc = CRC_INITIAL;
 }
 
 void frame_begin(frame_writer *writer, uint8_t code, uint32_t tag, uint32_t length) {
     frame_header header = {{MAGIC[0], MAGIC[1]}, FRAME_VERSION, code, tag, length};
     writer->crc = CRC_INITIAL;
     frame_write(writer, &header, sizeof header);
+    uint32_t header_crc = writer->crc;
     frame_end(writer);
+    writer->crc = header_crc;
 }

@@ -26,7 +26,7 @@ typedef struct {
     uint8_t *payload;
     uint32_t capacity;
     frame_header header;
-    uint32_t position, crc;
+    uint32_t position, crc, header_crc;
 } frame_parser;
 
 frame_event frame_parse(frame_parser *parser, uint8_t byte);

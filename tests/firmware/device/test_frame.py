@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from r5soc.host.protocol import MAX_REQUEST_BYTES, Decoder, Frame
+from r5soc.host.protocol import MAX_REQUEST_BYTES, Decoder, Frame, Reply
 from r5soc.soc.sources import ROOT
 from r5soc.soc.tools import run
 
@@ -46,6 +46,14 @@ def test_no_flipped_bit_is_accepted(parse):
     number = int.from_bytes(encoded)
     flipped = [(number ^ 1 << bit).to_bytes(len(encoded)) for bit in range(8 * len(encoded))]
     assert parse(bytes(16).join(flipped)) == [Frame(DAMAGED, 5)] * 8 * (len(b"payload") + 4)
+
+
+@pytest.mark.parametrize("resumes_at", [0, 16], ids=["header", "payload"])
+def test_a_frame_that_lost_its_payload_takes_no_part_of_the_next(parse, resumes_at):
+    first, second = (Frame(0x41, tag, bytes([tag] * 12)).encode() for tag in (1, 2))
+    spliced = first[:16] + second[resumes_at:]
+    assert parse(spliced) == [Frame(DAMAGED, 1)]
+    assert Decoder().feed(spliced) == [Frame(Reply.DAMAGED, 1)]
 
 
 @pytest.mark.parametrize("rounds", [5000, pytest.param(200_000, marks=pytest.mark.long)])
