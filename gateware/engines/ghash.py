@@ -16,7 +16,8 @@ def _reflected(value: Value) -> Value:
 
 
 def _times_x(polynomial: Value) -> Value:
-    return Cat(0, polynomial[:-1]) ^ Mux(polynomial[-1], 0x87, 0)
+    # The rotation supplies the lowest term of x^7 + x^2 + x + 1.
+    return polynomial.rotate_left(1) ^ Mux(polynomial[-1], 0x86, 0)
 
 
 class Ghash(wiring.Component):

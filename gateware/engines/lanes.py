@@ -15,12 +15,14 @@ class LaneChain(wiring.Component):
     after `lanes` cycles. Two operand buses let the next pass enter while this one drains.
 
     A lane is one LUT a bit, which leaves no carry-in: a +1 coefficient adds the operand plus one.
+    The lanes forget their coefficients and sums two cycles after `active` falls, or a reset.
     """
 
     def __init__(self, *, lanes: int, bits: int) -> None:
         self._lanes, self._bits = lanes, bits
         super().__init__(
             {
+                "active": In(1),
                 "load": In(1),
                 "trit": In(TRIT),
                 "bus": In(1),
@@ -33,18 +35,23 @@ class LaneChain(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        load, partial_sum = self.load, self.sum_in
-        for number in range(self._lanes):
-            held = Signal(3, name=f"held{number}")
-            with m.If(load):
-                m.d.sync += held.eq(Cat(self.trit, self.bus))
+        loads = Signal(self._lanes)
+        m.d.sync += loads.eq(Cat(self.load, loads))
+
+        # Verilator runs these plain expressions much faster than registers with conditions.
+        clearing = Signal(init=1)
+        m.d.sync += clearing.eq(~self.active)
+
+        partial_sum = self.sum_in
+        for number, load in enumerate(Cat(self.load, loads[:-1])):
+            held = Signal(3, name=f"held{number}", reset_less=True)
+            m.d.sync += held.eq(Mux(clearing, 0, Mux(load, Cat(self.trit, self.bus), held)))
             nonzero, negative, bus = held
             operand = Mux(bus, self.operands[1], self.operands[0])
-            term = Mux(nonzero, Mux(negative, operand, ~operand), 0)
+            term = Mux(nonzero, operand ^ (~negative).replicate(self._bits), 0)
 
-            next_load = Signal(name=f"load{number}")
-            next_sum = Signal(self._bits, name=f"sum{number}")
-            m.d.sync += next_load.eq(load), next_sum.eq(partial_sum - term)
-            load, partial_sum = next_load, next_sum
-        m.d.comb += self.loaded.eq(load), self.sum_out.eq(partial_sum)
+            next_sum = Signal(self._bits, name=f"sum{number}", reset_less=True)
+            m.d.sync += next_sum.eq(Mux(clearing, 0, (partial_sum - term)[: self._bits]))
+            partial_sum = next_sum
+        m.d.comb += self.loaded.eq(loads[-1]), self.sum_out.eq(partial_sum)
         return m

@@ -77,6 +77,7 @@ class Multiplier(wiring.Component):
             m, setup, chain, starting, loading, terms_left, convolves=convolves, scatters=scatters
         )
         m.d.comb += [
+            chain.active.eq(self.busy),
             chain.load.eq(delayed(m, launch, _ENTRY_CYCLES - 1)),
             chain.bus.eq(delayed(m, odd_pass, _ENTRY_CYCLES - 2)),
         ]
