@@ -1,6 +1,7 @@
 """What the whole Arty SoC and each of its parts cost."""
 
 from ..gateware.config import Config
+from ..gateware.export import MODULE_NAME
 from ..soc.config import SocConfig
 from ..soc.coprocessor import coprocessor_verilog
 from . import ecp5, xc7
@@ -8,7 +9,6 @@ from .catalog import DEFAULT_BOARD, NAME
 from .project import design
 
 _CPU = "VexRiscv"
-_COPROCESSOR = "r5_coprocessor"
 
 
 def whole_soc(config: SocConfig) -> xc7.Estimate:
@@ -21,9 +21,9 @@ def parts(config: SocConfig) -> dict[str, xc7.Estimate]:
     files = design(DEFAULT_BOARD, config)
     names = {}
     if config.coprocessor:
-        engines = xc7.submodules(files[f"{_COPROCESSOR}.v"], _COPROCESSOR)
+        engines = xc7.submodules(files[f"{MODULE_NAME}.v"], MODULE_NAME)
         names = {module: module.partition(".")[2] for module in engines}
-        names[_COPROCESSOR] = "interconnect"
+        names[MODULE_NAME] = "interconnect"
     names[_CPU] = "cpu"
     estimates = xc7.estimate_apart(files, NAME, list(names))
     return {name: estimates[module] for module, name in {**names, NAME: "rest"}.items()}
@@ -31,4 +31,4 @@ def parts(config: SocConfig) -> dict[str, xc7.Estimate]:
 
 def routed_coprocessor(config: Config) -> ecp5.Routed:
     path = coprocessor_verilog(config)
-    return ecp5.route_block({path.name: path.read_text()}, _COPROCESSOR)
+    return ecp5.route_block({path.name: path.read_text()}, MODULE_NAME)

@@ -1,7 +1,6 @@
 """A board's top level: the SoC with a PLL, a UART, LEDs and the noise source."""
 
 import contextlib
-import re
 import tempfile
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from migen import Cat, ClockSignal, If, Instance, ResetSignal, Signal
 from ..gateware.export import convert
 from ..gateware.noise import NoiseSource
 from ..soc.config import SocConfig
-from ..soc.system import System
+from ..soc.system import System, undated
 from . import vivado
 from .catalog import BAUD_RATE, NAME, NOISE_MODULE, Board
 from .clocks import ClockAndReset
@@ -84,6 +83,5 @@ def generate(board: Board, config: SocConfig, firmware: bytes) -> dict[str, str]
         for path in sorted(Path().iterdir()):
             if path.suffix in (".v", ".init", ".xdc", ".tcl", ".lpf"):
                 files[path.name] = path.read_text().replace(f"{Path.cwd()}/", "")
-    # LiteX's comments hold the date, which would make equal designs differ.
-    files[f"{NAME}.v"] = re.sub(r"(?m)^//.*\n", "", files[f"{NAME}.v"])
+    files[f"{NAME}.v"] = undated(files[f"{NAME}.v"])
     return files

@@ -1,8 +1,6 @@
 /* Pieces of a message on the coprocessor's AES-GCM engine. */
 #include "r5cop_commands.h"
 
-#define NONCE_BYTES 12
-#define ROUND_KEYS 16
 #define FEED (R5COP_ROUTE(R5COP_FROM_MEMORY, R5COP_TO_GCM) | R5COP_BYTES)
 #define STORE (R5COP_ROUTE(R5COP_FROM_GCM, R5COP_TO_MEMORY) | R5COP_BYTES | R5COP_CLOSE)
 
@@ -19,7 +17,7 @@ int r5cop_gcm(r5cop_gcm_job job, const uint8_t *key_and_nonce, unsigned key_byte
     uint32_t program[19], *next = program;
     *next++ = r5cop_read(KEY, 0, 8);
     *next++ = step(R5COP_GCM_KEY) | R5COP_OP_GCM_KEY_WORDS(key_bytes / 4);
-    next = r5cop_move(next, FEED, key_bytes + NONCE_BYTES);
+    next = r5cop_move(next, FEED, key_bytes + R5COP_NONCE_BYTES);
     *next++ = r5cop_read(STATE, 0, 8);
     *next++ = step(R5COP_GCM_RESUME);
     next = r5cop_move(next, FEED, sizeof *state);
@@ -38,7 +36,7 @@ int r5cop_gcm(r5cop_gcm_job job, const uint8_t *key_and_nonce, unsigned key_byte
     *next++ = step(R5COP_GCM_SUSPEND);
     next = r5cop_move(next, STORE, sizeof state->ghash);
     *next++ = R5COP_OP_WIPE | R5COP_OP_WIPE_STORES(R5COP_STORE_ROUND_KEYS) |
-              R5COP_OP_WIPE_LAST_ADDRESS(ROUND_KEYS - 1);
+              R5COP_OP_WIPE_LAST_ADDRESS(R5COP_ROUND_KEYS - 1);
     *next = R5COP_OP_END;
 
     r5cop_set_pointer(KEY, key_and_nonce);

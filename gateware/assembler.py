@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from . import isa
 from .isa import Sink, Source
 
-NO_SINK = Sink(0)
-
 
 @dataclass(frozen=True)
 class Place:

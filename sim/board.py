@@ -84,8 +84,7 @@ class SimulatedBoard:
 def _model(board: Board, config: SocConfig, firmware: bytes, folder: Path) -> Path:
     files = {**design(board, config, firmware), "public.vlt": _PUBLIC}
     del files[f"{NOISE_MODULE}.v"]
-    # VexRiscv marks signals public, which keeps Verilator from optimizing them.
-    write_files({n: t.replace("/* verilator public */", "") for n, t in files.items()}, folder)
+    write_files(files, folder)
     return verilate(
         NAME,
         [folder / "public.vlt", *sorted(folder.glob("*.v")), _MODELS, _HARNESS],

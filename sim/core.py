@@ -6,13 +6,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..gateware.standalone.framing import CoreConfig
+from ..gateware.standalone.framing import CORE_MODULE, CoreConfig
 from ..soc.cache import cached
 from ..soc.sources import call_fresh, gateware_inputs, source_files
 from .model import verilate
 from .simulator import SimulatorError
 
-CORE_MODULE = "r5_core"
 _HARNESS = Path(__file__).with_name("core_harness.cpp")
 _REPLY = struct.Struct("=5I")
 

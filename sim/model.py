@@ -24,11 +24,15 @@ public_flat_rd -module "VexRiscv" -var "IBusCachedPlugin_iBusRsp_stages_1_input_
 public_flat_rd -module "VexRiscv" -var "dataCache_1_io_cpu_memory_isValid"
 public_flat_rd -module "VexRiscv" -var "dataCache_1_io_cpu_memory_address"
 """
+# VexRiscv marks signals so, which keeps Verilator from optimizing them.
+_MARKED_PUBLIC = b"/* verilator public */"
 _SOC_MODULES = ("config", "coprocessor", "layout", "peripherals", "ram", "system")
 _FLAGS = (
     *("--cc", "--exe", "--build", "-O3", "--x-assign", "fast", "--x-initial", "fast"),
     *("--noassert", "--no-timing", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY"),
     *("--timescale", "1ns/1ps"),
+    # GCC would pack the copies of registers into vectors, a byte at a time, which is slower.
+    *("-CFLAGS", "-fno-tree-vectorize"),
     *("-MAKEFLAGS", "OPT_FAST=-O2 OPT_SLOW=-O0 OPT_GLOBAL=-O0"),
 )
 
@@ -43,7 +47,7 @@ def verilate(
         work = folder / "work"
         work.mkdir()
         for file in files:
-            shutil.copyfile(file, work / file.name)
+            (work / file.name).write_bytes(file.read_bytes().replace(_MARKED_PUBLIC, b""))
         jobs = str(os.cpu_count() or 1)
         names = [file.name for file in files if file.suffix != ".h"]
         options = ["--top-module", top, "--Mdir", ".", "-j", jobs, "-o", "model"]
@@ -63,8 +67,7 @@ def _design(config: SocConfig) -> Path:
         (folder / "soc.v").write_text(text)
         (folder / "public.vlt").write_text(_PUBLIC)
         for path in map(Path, others):
-            # VexRiscv marks signals public, which keeps Verilator from optimizing them.
-            (folder / path.name).write_text(path.read_text().replace("/* verilator public */", ""))
+            shutil.copyfile(path, folder / path.name)
 
     inputs: list[Input] = [repr(config), str(config.info_word)]
     inputs += [version("litex"), version("migen"), cpu_verilog(config.cpu)]

@@ -1,7 +1,5 @@
 """The simulated SoC's top level: byte streams in place of a UART."""
 
-import re
-
 from litex.build.generic_platform import Pins
 from litex.build.sim import SimPlatform
 from litex.gen import LiteXModule
@@ -9,7 +7,7 @@ from litex.soc.interconnect.stream import Endpoint
 from migen import Cat, ClockDomain, ClockDomainsRenamer
 
 from ..soc.config import SocConfig
-from ..soc.system import System
+from ..soc.system import System, undated
 
 _PORTS = {
     "clk": 1,
@@ -76,5 +74,4 @@ def verilog(config: SocConfig) -> tuple[str, list[str]]:
         soc.comb += [port.eq(0) for port in (activity, selected, active, request)]
     soc.finalize()
     text = platform.get_verilog(soc, name="soc").main_source
-    # LiteX's comments hold the date, which would make equal designs differ.
-    return re.sub(r"(?m)^//.*\n", "", text), [source[0] for source in platform.sources]
+    return undated(text), [source[0] for source in platform.sources]

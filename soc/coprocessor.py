@@ -9,11 +9,12 @@ from litex.soc.interconnect import wishbone
 from migen import ClockSignal, Instance, ResetSignal, Signal
 
 from ..gateware.config import Config
+from ..gateware.export import MODULE_NAME
+from ..gateware.registers import ADDRESS_BITS
 from .cache import cached
 from .sources import call_fresh, gateware_inputs
 
-_ADDRESS_BITS = 4
-_FILE = "r5_coprocessor.v"
+_FILE = f"{MODULE_NAME}.v"
 
 
 def coprocessor_verilog(config: Config) -> Path:
@@ -32,10 +33,10 @@ class Coprocessor(LiteXModule):
         self.activity = Signal(8)
         platform.add_source(str(coprocessor_verilog(config)))
         self.specials += Instance(
-            "r5_coprocessor",
+            MODULE_NAME,
             i_clk=ClockSignal(),
             i_rst=ResetSignal(),
-            i_bus__adr=bus.adr[:_ADDRESS_BITS],
+            i_bus__adr=bus.adr[:ADDRESS_BITS],
             i_bus__dat_w=bus.dat_w,
             o_bus__dat_r=bus.dat_r,
             i_bus__cyc=bus.cyc,
@@ -64,7 +65,7 @@ def add_coprocessor(
     """
     coprocessor = Coprocessor(soc.platform, config)
     soc.add_module("r5_coprocessor", coprocessor)
-    region = SoCRegion(origin=origin, size=4 << _ADDRESS_BITS, cached=False)
+    region = SoCRegion(origin=origin, size=4 << ADDRESS_BITS, cached=False)
     soc.bus.add_slave("r5_coprocessor", coprocessor.bus, region)
     soc.add_constant("R5_COPROCESSOR_ENGINES", int(config.engines))
     if dma_on_bus:

@@ -7,6 +7,8 @@ from enum import Enum
 from ..gateware import isa
 from ..gateware.assembler import link
 from ..gateware.config import Engine
+from ..gateware.engines.aes import ROUND_KEYS
+from ..gateware.engines.gcm import NONCE_BYTES
 from ..gateware.registers import Register, Status
 from ..gateware.round5 import dem, programs
 from ..gateware.round5.parameters import ParameterSet
@@ -51,6 +53,8 @@ def driver_header() -> dict[str, str]:
             f"#define R5COP_POINTERS {isa.POINTERS}u",
             f"#define R5COP_RAW_RATE {isa.RAW_RATE}u",
             f"#define R5COP_MOVE_FIELDS {isa.VECTOR_DEPTH}u",
+            f"#define R5COP_NONCE_BYTES {NONCE_BYTES}u",
+            f"#define R5COP_ROUND_KEYS {ROUND_KEYS}u",
             *_command_macros(),
         ],
     )

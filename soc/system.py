@@ -1,6 +1,7 @@
 """The SoC, the same for the simulator and for boards."""
 
 import logging
+import re
 
 from litex.build.generic_platform import GenericPlatform
 from litex.soc.cores.uart import UARTInterface
@@ -85,3 +86,8 @@ class System(SoC):
     ) -> None:
         """Always registered, which keeps the register pages off the CPU's bus paths."""
         super().add_csr_bridge(name, origin, register=True)
+
+
+def undated(verilog: str) -> str:
+    """Without LiteX's comments, whose date would make equal designs differ."""
+    return re.sub(r"(?m)^//.*\n", "", verilog)

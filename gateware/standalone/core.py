@@ -7,11 +7,9 @@ from amaranth.lib import memory, wiring
 
 from ..coprocessor import Coprocessor
 from ..export import convert
-from .framing import CoreConfig
+from .framing import CORE_MODULE, CoreConfig
 from .front import STREAMS, FrontEnd
 from .plan import PROGRAM_BASE, Plan
-
-MODULE_NAME = "r5_core"
 
 
 class Core(wiring.Component):
@@ -57,4 +55,4 @@ class Core(wiring.Component):
 
 def verilog(config: CoreConfig) -> str:
     # One underscore in the ports' names, as in pdi_valid, since Verilator mangles two.
-    return re.sub(rf"\b({'|'.join(STREAMS)})__", r"\1_", convert(Core(config), MODULE_NAME))
+    return re.sub(rf"\b({'|'.join(STREAMS)})__", r"\1_", convert(Core(config), CORE_MODULE))

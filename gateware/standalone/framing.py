@@ -6,6 +6,8 @@ from enum import IntEnum
 from ..config import Config
 from ..round5.parameters import ParameterSet
 
+CORE_MODULE = "r5_core"
+
 LENGTH_BITS = 24
 """A header word has a length in bytes in its lower bits, and a command or a status above."""
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ...boards import cyclone, synth, xc7, yowasp
 from ...boards.xc7 import A7_35T, Area, Estimate
-from ...sim.core import CORE_MODULE, core_verilog
+from ...gateware.standalone.framing import CORE_MODULE
+from ...sim.core import core_verilog
 from ..core import STANDALONE, core_config
 from ..errors import UsageError
 from ..files import STANDARD_STREAM, Output, writing

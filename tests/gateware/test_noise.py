@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -35,6 +36,8 @@ def test_the_rings_survive_synthesis(family, synthesis, tmp_path):
     assert all(length % 2 for length in RING_LENGTHS)
 
 
+@pytest.mark.filterwarnings("ignore::amaranth.hdl.UnusedElaboratable")
 def test_an_unknown_family_is_refused():
     with pytest.raises(ValueError, match="ice40"):
         NoiseSource(family="ice40")
+    gc.collect()  # Amaranth warns when the refused object is collected.
