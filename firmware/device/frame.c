@@ -1,10 +1,11 @@
 #include "frame.h"
 
+#include "runtime.h"
+
 #define MAGIC "R5"
 #define CRC_BYTES 4
 #define CRC_INITIAL 0xffffffffu
 #define CRC_OF_INTACT 0xdebb20e3u /* the register after any data and then that data's CRC */
-#define PAYLOAD_START (sizeof(frame_header) + CRC_BYTES)
 
 /* One byte of CRC-32. Payloads are secret, so there is no table: the byte's quotient is multiplied
  * by the polynomial, with integer products for those terms that cannot carry into each other. */
@@ -16,63 +17,60 @@ static inline __attribute__((always_inline)) uint32_t crc_step(uint32_t crc, uin
            quotient * (1u << 20 | 1u << 12) ^ quotient << 19 ^ quotient << 17 ^ quotient >> 2;
 }
 
-frame_event frame_parse(frame_parser *parser, uint8_t byte) {
-    uint32_t position = parser->position;
-    if (position < 2 && byte != MAGIC[position]) {
-        position = parser->position = 0;
-        if (byte != MAGIC[0])
-            return FRAME_INCOMPLETE;
-    }
-    uint32_t crc = crc_step(position ? parser->crc : CRC_INITIAL, byte);
-    parser->crc = crc;
-    parser->position = position + 1;
-
-    if (position < PAYLOAD_START) {
-        if (position < sizeof parser->header) {
-            ((uint8_t *)&parser->header)[position] = byte;
-            parser->header_crc = crc;
-        } else if (position == PAYLOAD_START - 1) {
-            parser->crc = parser->header_crc;
-            if (crc != CRC_OF_INTACT || parser->header.length > FRAME_MAX_REQUEST_BYTES)
-                parser->position = 0;
-        }
-        return FRAME_INCOMPLETE;
-    }
-
-    uint32_t index = position - PAYLOAD_START, length = parser->header.length;
-    if (index < length) {
-        if (index < parser->capacity)
-            parser->payload[index] = byte;
-        return FRAME_INCOMPLETE;
-    }
-    if (index < length + CRC_BYTES - 1)
-        return FRAME_INCOMPLETE;
-    parser->position = parser->crc = 0;
-    if (crc != CRC_OF_INTACT)
-        return FRAME_DAMAGED;
-    return length > parser->capacity ? FRAME_TOO_LONG : FRAME_COMPLETE;
+static uint32_t receive(uint32_t crc, uint8_t *bytes, size_t length) {
+    for (uint8_t *end = bytes + length; bytes != end; bytes++)
+        crc = crc_step(crc, *bytes = serial_read());
+    return crc;
 }
 
-void frame_write(frame_writer *writer, const void *data, size_t length) {
-    const uint8_t *bytes = data;
-    uint32_t crc = writer->crc;
+/* Receives bytes that only the CRC needs. */
+static uint32_t pass_over(uint32_t crc, size_t length) {
+    while (length--)
+        crc = crc_step(crc, serial_read());
+    return crc;
+}
+
+static uint32_t send(uint32_t crc, const uint8_t *bytes, size_t length) {
     for (const uint8_t *end = bytes + length; bytes != end; bytes++) {
         crc = crc_step(crc, *bytes);
-        writer->put(*bytes);
+        serial_write(*bytes);
     }
-    writer->crc = crc;
+    return crc;
 }
 
-void frame_end(frame_writer *writer) {
-    uint32_t crc = ~writer->crc;
-    frame_write(writer, &crc, sizeof crc);
+/* Returns the CRC of the header. */
+static uint32_t await_header(frame_header *header) {
+    for (;;) {
+        header->magic[1] = 0;
+        do {
+            header->magic[0] = header->magic[1];
+            header->magic[1] = serial_read();
+        } while (header->magic[0] != MAGIC[0] || header->magic[1] != MAGIC[1]);
+        uint32_t crc = crc_step(crc_step(CRC_INITIAL, MAGIC[0]), MAGIC[1]);
+        crc = receive(crc, (uint8_t *)header + sizeof header->magic,
+                      sizeof *header - sizeof header->magic);
+        if (pass_over(crc, CRC_BYTES) == CRC_OF_INTACT && header->length <= FRAME_MAX_REQUEST_BYTES)
+            return crc;
+    }
 }
 
-void frame_begin(frame_writer *writer, uint8_t code, uint32_t tag, uint32_t length) {
+frame_event frame_receive(frame_inbox *inbox) {
+    uint32_t crc = await_header(&inbox->header), length = inbox->header.length;
+    uint32_t kept = length < inbox->capacity ? length : inbox->capacity;
+    crc = receive(crc, inbox->payload, kept);
+    if (pass_over(crc, length - kept + CRC_BYTES) != CRC_OF_INTACT)
+        return FRAME_DAMAGED;
+    return kept < length ? FRAME_TOO_LONG : FRAME_COMPLETE;
+}
+
+uint32_t frame_send(uint8_t code, uint32_t tag, const void *payload, uint32_t length) {
     frame_header header = {{MAGIC[0], MAGIC[1]}, FRAME_VERSION, code, tag, length};
-    writer->crc = CRC_INITIAL;
-    frame_write(writer, &header, sizeof header);
-    uint32_t header_crc = writer->crc;
-    frame_end(writer);
-    writer->crc = header_crc;
+    uint32_t crc = send(CRC_INITIAL, (const uint8_t *)&header, sizeof header);
+    frame_end(crc);
+    return send(crc, payload, length);
+}
+
+void frame_end(uint32_t crc) {
+    for (unsigned i = 0; i < CRC_BYTES; i++)
+        serial_write((uint8_t)(~crc >> 8 * i));
 }

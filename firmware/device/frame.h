@@ -1,4 +1,4 @@
-/* Frames of the serial protocol (docs/protocol.md). Portable C that touches no hardware. */
+/* Frames of the serial protocol (docs/protocol.md). */
 #ifndef FRAME_H
 #define FRAME_H
 
@@ -15,30 +15,23 @@ typedef struct {
 } frame_header;
 
 typedef enum {
-    FRAME_INCOMPLETE,
     FRAME_COMPLETE,
     FRAME_DAMAGED,  /* the header is right and the payload is not */
     FRAME_TOO_LONG, /* intact, but only its first `capacity` bytes were kept */
 } frame_event;
 
-/* Set `payload` and `capacity`, and the rest to zero. */
+/* Set `payload` and `capacity`. */
 typedef struct {
     uint8_t *payload;
     uint32_t capacity;
     frame_header header;
-    uint32_t position, crc, header_crc;
-} frame_parser;
+} frame_inbox;
 
-frame_event frame_parse(frame_parser *parser, uint8_t byte);
+/* Waits for the next frame with an intact header. */
+frame_event frame_receive(frame_inbox *inbox);
 
-/* A frame is sent in three steps. `put` sends one byte. */
-typedef struct {
-    void (*put)(uint8_t byte);
-    uint32_t crc;
-} frame_writer;
-
-void frame_begin(frame_writer *writer, uint8_t code, uint32_t tag, uint32_t length);
-void frame_write(frame_writer *writer, const void *data, size_t length);
-void frame_end(frame_writer *writer);
+/* Sends a frame but for its last CRC, which it returns for frame_end to send. */
+uint32_t frame_send(uint8_t code, uint32_t tag, const void *payload, uint32_t length);
+void frame_end(uint32_t crc);
 
 #endif

@@ -10,26 +10,26 @@
 #include <stdbool.h>
 #include <string.h>
 
-static frame_parser parser;
+static frame_inbox inbox;
 static bool connected;
 static uint32_t next_tag, faults;
 
 static reply hello(void) {
     static hello_reply description;
-    if (parser.header.length != HELLO_ENTROPY_BYTES)
+    if (inbox.header.length != HELLO_ENTROPY_BYTES)
         return (reply){.code = REPLY_BAD_REQUEST};
     calls_abort_stream();
-    random_mix(parser.payload, HELLO_ENTROPY_BYTES);
+    random_mix(inbox.payload, HELLO_ENTROPY_BYTES);
     connected = true;
-    next_tag = parser.header.tag + 1;
-    description = (hello_reply){SOC_CTRL_INFO,   SOC_CTRL_CLOCK_HZ,
-                                parser.capacity, calls_sets(parser.capacity),
-                                faults,          R5_EDITION};
+    next_tag = inbox.header.tag + 1;
+    description =
+        (hello_reply){SOC_CTRL_INFO, SOC_CTRL_CLOCK_HZ, inbox.capacity, calls_sets(inbox.capacity),
+                      faults,        R5_EDITION};
     return (reply){R5_OK, &description, sizeof description};
 }
 
 static reply answer(frame_event event) {
-    const frame_header *header = &parser.header;
+    const frame_header *header = &inbox.header;
     /* A frame that is not the expected one ends the session, as it ends an open stream. */
     bool in_step = connected && header->tag == next_tag;
     connected = false;
@@ -45,26 +45,24 @@ static reply answer(frame_event event) {
     next_tag++;
     if (event == FRAME_TOO_LONG)
         return (reply){.code = REPLY_NO_ROOM};
-    if (header->code == REQUEST_NOISE && board_read_noise(parser.payload))
-        return (reply){R5_OK, parser.payload, NOISE_BYTES};
+    if (header->code == REQUEST_NOISE && board_read_noise(inbox.payload))
+        return (reply){R5_OK, inbox.payload, NOISE_BYTES};
     if (faults & FAULT_SELF_TEST)
         return (reply){.code = R5_ERROR_HARDWARE};
-    return calls_serve(header->code, parser.payload, header->length, parser.capacity);
+    return calls_serve(header->code, inbox.payload, header->length, inbox.capacity);
 }
 
 /* The frame ends only after `used` bytes of the buffer are wiped. So a host that has its reply
  * knows that they are, and cannot send the next request before the device listens again. */
 static void send(reply message, uint32_t used) {
-    frame_writer writer = {.put = serial_write};
-    frame_begin(&writer, message.code, parser.header.tag, message.length);
-    frame_write(&writer, message.payload, message.length);
-    memset(parser.payload, 0, used < parser.capacity ? used : parser.capacity);
-    frame_end(&writer);
+    uint32_t crc = frame_send(message.code, inbox.header.tag, message.payload, message.length);
+    memset(inbox.payload, 0, used < inbox.capacity ? used : inbox.capacity);
+    frame_end(crc);
 }
 
 static void serve(frame_event event) {
     reply message = answer(event);
-    uint32_t used = parser.header.length + message.length;
+    uint32_t used = inbox.header.length + message.length;
     if (message.code != R5_OK) {
         calls_abort_stream();
         message.length = 0;
@@ -77,17 +75,17 @@ void runtime_report_trap(const runtime_trap *trap) {
 }
 
 int main(void) {
-    parser.payload = __free_start;
-    parser.capacity = runtime_free_bytes();
+    inbox.payload = __free_start;
+    inbox.capacity = runtime_free_bytes();
     faults = board_start();
     calls_init();
     /* A reset may have interrupted a call, and left its secrets in the stack and the buffer. */
     measure_init();
-    send((reply){REPLY_BOOTED, "", 0}, parser.capacity);
+    send((reply){REPLY_BOOTED, "", 0}, inbox.capacity);
     for (;;) {
-        frame_event event = frame_parse(&parser, serial_read());
+        frame_event event = frame_receive(&inbox);
         /* Answering replies would never end on a line that echoes. */
-        if (event != FRAME_INCOMPLETE && parser.header.code >= REQUEST_HELLO)
+        if (inbox.header.code >= REQUEST_HELLO)
             serve(event);
     }
 }

@@ -6,10 +6,7 @@
 static volatile uint8_t initialized = 'a';
 
 void runtime_report_trap(const runtime_trap *trap) {
-    frame_writer writer = {.put = serial_write};
-    frame_begin(&writer, REPLY_TRAP, 0, sizeof *trap);
-    frame_write(&writer, trap, sizeof *trap);
-    frame_end(&writer);
+    frame_end(frame_send(REPLY_TRAP, 0, trap, sizeof *trap));
 }
 
 __attribute__((noipa)) static int recurse(int depth) {

@@ -10,7 +10,7 @@ from r5soc.soc.sources import ROOT
 from r5soc.soc.tools import run
 
 CAPACITY = 300
-DAMAGED, TOO_LONG = 2, 3
+DAMAGED, TOO_LONG = 1, 2
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def parse(tmp_path_factory):
     program = tmp_path_factory.mktemp("frame") / "filter"
     sources = [Path(__file__).with_name("frame_filter.c"), ROOT / "firmware/device/frame.c"]
     checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover", "-Wall", "-Werror"]
-    run(["cc", "-O1", *checks, *sources, "-o", program])
+    run(["cc", "-O1", *checks, f"-I{Path(__file__).parent}", *sources, "-o", program])
 
     def parse(data):
         command = [program, str(CAPACITY)]
