@@ -60,9 +60,6 @@ class Estimate:
     critical_path: Sequence[str]
     """From its start: arrival time, cell and arc, and a name where synthesis left one."""
 
-    def __str__(self) -> str:
-        return "\n  ".join([f"{self.area}, {self.logic_delay_ns} ns", *self.critical_path])
-
 
 def estimate(files: Files, top: str) -> Estimate:
     """The design, flattened and optimized as a whole."""

@@ -14,7 +14,7 @@ from ..gateware.standalone.framing import (
     header,
 )
 from ..sim.core import CoreSimulator
-from .errors import DecryptionError, DeviceError, InputError, UsageError
+from .errors import DecryptionError, DeviceError, InputError, checking_usage
 from .results import Decapsulation, Decryption, Encapsulation, Encryption, KeyPair
 from .sets import find_set
 
@@ -30,15 +30,13 @@ def core_config(
     max_message_bytes: int = DEFAULT_MESSAGE_BYTES,
 ) -> CoreConfig:
     """Unless told otherwise, a CCA set has AES-GCM."""
-    try:
+    with checking_usage():
         return CoreConfig(
             params=params,
             lanes=DEFAULT_LANES if lanes is None else lanes,
             aes_gcm=bool(params.cca) if aes_gcm is None else aes_gcm,
             max_message_bytes=max_message_bytes,
         )
-    except ValueError as error:
-        raise UsageError(error) from None
 
 
 def frame(code: int, data: bytes) -> bytes:

@@ -13,7 +13,7 @@ from ..soc.config import SocConfig
 from ..soc.editions import DEFAULT_EDITION
 from ..soc.firmware import device_firmware, ram_bytes_for
 from .calls import Calls
-from .errors import DecryptionError, DeviceError, Error, InputError, UsageError
+from .errors import DecryptionError, DeviceError, Error, InputError, checking_usage
 from .port import DEFAULT_TIMEOUT, Port
 from .protocol import MAX_REQUEST_BYTES, Request
 from .results import Cost, Decapsulation, Decryption, Encapsulation, Encryption, KeyPair
@@ -62,10 +62,8 @@ class Device:
         """Without `ram_bytes` it has 128 KiB, or more if `for_set` needs it."""
         params = find_set(for_set, edition)
         ram_bytes = ram_bytes_for(params) if ram_bytes is None else ram_bytes
-        try:
+        with checking_usage():
             config = SocConfig(profile=profile, cpu=cpu, lanes=lanes, ram_bytes=ram_bytes)
-        except ValueError as error:
-            raise UsageError(error) from None
         image = device_firmware(params.edition).image
         return cls(Simulator(config, image, cycle_limit=cycle_limit))
 

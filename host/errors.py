@@ -1,5 +1,8 @@
 """What the Python API and the command raise. Every message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Error(Exception):
     """The base of all."""
@@ -23,3 +26,12 @@ class MismatchError(Error):
 
 class DeviceError(Error):
     """The device cannot be reached, or cannot do what was asked."""
+
+
+@contextmanager
+def checking_usage() -> Iterator[None]:
+    """The folders above this one refuse an impossible configuration with ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise UsageError(error) from None

@@ -5,16 +5,16 @@ import re
 from tabulate import tabulate
 
 from ..sim.app import Outcome
+from ..soc.firmware import source_place
 from ..soc.program import Program
-from ..soc.tools import run
 from .errors import DeviceError
 from .traps import describe_trap
 
 
 def _place(program: Program, address: str) -> str:
     """The function and source line, if the ELF file tells them."""
-    place = run(["riscv64-unknown-elf-addr2line", "-fps", "-e", program.elf.absolute(), address])
-    return "" if place.startswith("??") else f", in {place.strip().removesuffix(' at ??:?')}"
+    place = source_place(program.elf, int(address, 16))
+    return "" if place.startswith("??") else f", in {place.removesuffix(' at ??:?')}"
 
 
 def exit_status(program: Program, outcome: Outcome, name: str = "the program") -> int:

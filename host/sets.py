@@ -6,7 +6,7 @@ from typing import Literal
 from ..gateware.round5.editions import EDITIONS
 from ..gateware.round5.parameters import ParameterSet
 from ..soc.editions import DEFAULT_EDITION, sets_of
-from .errors import InputError, UsageError
+from .errors import InputError, UsageError, checking_usage
 
 DEFAULT_SETS = {
     "2020": "R5ND_3CCA_5d",
@@ -24,10 +24,8 @@ _FIELD_NAMES = {"pk": "public key", "sk": "secret key", "ct": "ciphertext"}
 
 
 def _by_lower_name(edition: str) -> dict[str, ParameterSet]:
-    try:
+    with checking_usage():
         return {params.name.lower(): params for params in sets_of(edition)}
-    except ValueError as error:
-        raise UsageError(error) from None
 
 
 def find_set(name: str | ParameterSet | None, edition: str = DEFAULT_EDITION) -> ParameterSet:

@@ -15,7 +15,7 @@ from ..soc.config import SocConfig, has_lanes
 from ..soc.firmware import device_firmware, ram_bytes_for
 from .core import Core, core_config
 from .device import Device
-from .errors import UsageError
+from .errors import checking_usage
 from .progress import progress_bar
 
 T = TypeVar("T")
@@ -88,15 +88,13 @@ class Target:
         return job.work(self.device(job.profile, job.params))
 
     def _config(self, profile: str, params: ParameterSet) -> SocConfig:
-        try:
+        with checking_usage():
             return SocConfig(
                 profile=profile,
                 cpu=self._cpu,
                 lanes=self._lanes if has_lanes(profile) else None,
                 ram_bytes=self._ram_bytes or ram_bytes_for(params),
             )
-        except ValueError as error:
-            raise UsageError(error) from None
 
 
 class CoreTarget(Target):

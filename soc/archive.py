@@ -12,14 +12,12 @@ from pathlib import Path
 
 from ..gateware.round5.parameters import ParameterSet
 from . import firmware, layout, library
-from .cache import Input, cached
+from .cache import cached
 from .sources import ROOT, call_fresh, source_files
 from .tools import BuildError, run
 
 ARCHIVE = "libr5.a"
 
-_PICOLIBC = ("--specs=picolibc.specs", "--picolibc-buildtype=release")
-_RUNTIME = ROOT / "firmware" / "runtime"
 _PROGRAM_SUPPORT = (
     *("firmware/runtime/start.c", "firmware/app/*.c"),
     *(f"firmware/device/{name}.c" for name in ("board_noise", "health", "random")),
@@ -39,8 +37,8 @@ class System:
 
 OWN_SOC = System(
     compiler=firmware.COMPILER,
-    flags=(*firmware.TARGET_FLAGS, *_PICOLIBC),
-    platform_header=_RUNTIME / "r5_platform.h",
+    flags=(*firmware.TARGET_FLAGS, *firmware.LIBC_FLAGS),
+    platform_header=firmware.RUNTIME / "r5_platform.h",
     own_soc=True,
 )
 
@@ -54,7 +52,7 @@ def litex_system(build_folder: Path) -> System:
     values = dict(re.findall(r"(?m)^(\w+)=(.*)", variables.read_text()))
     compiler = f"{values['TRIPLE']}-gcc"
     includes = [f"-I{include}", f"-I{values['CPU_DIRECTORY']}"]
-    libc = _PICOLIBC[:1] if compiler == firmware.COMPILER else ()
+    libc = firmware.LIBC_FLAGS[:1] if compiler == firmware.COMPILER else ()
     return System(
         compiler=compiler,
         flags=(*shlex.split(values["CPUFLAGS"]), *libc, *includes),
@@ -129,7 +127,7 @@ def write_library(folder: Path, sets: Sequence[ParameterSet], system: System) ->
             shutil.copyfile(system.platform_header, public / "r5_platform.h")
         own = [ROOT / "firmware" / "include", ROOT / "drivers"]
         if system.own_soc:
-            shutil.copyfile(_RUNTIME / "runtime.h", public / "runtime.h")
+            shutil.copyfile(firmware.RUNTIME / "runtime.h", public / "runtime.h")
         archive = _compile(system, sources, [*own, public, work], work)
         for header in headers:
             shutil.copyfile(header, public / header.name)
@@ -138,12 +136,10 @@ def write_library(folder: Path, sets: Sequence[ParameterSet], system: System) ->
         shutil.copyfile(archive, folder / ARCHIVE)
     (folder / "r5.mk").write_text(_makefile(system))
     if system.own_soc:
-        shutil.copyfile(_RUNTIME / "link.ld", folder / "link.ld")
+        shutil.copyfile(firmware.RUNTIME / "link.ld", folder / "link.ld")
 
 
 def own_soc_library(sets: Sequence[ParameterSet] = library.ALL_SETS) -> Path:
     """The cached folder of `write_library` for this project's SoC."""
-    inputs: list[Input] = [*firmware.toolchain_versions(), *map(repr, sets)]
-    inputs += source_files("firmware/**/*.[ch]", "firmware/**/*.ld", "drivers/*.[ch]")
-    inputs += source_files("gateware/**/*.py", "gateware/**/*.csv", "soc/*.py")
+    inputs = firmware.build_inputs(sets)
     return cached("library", inputs, lambda folder: write_library(folder, sets, OWN_SOC))

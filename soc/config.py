@@ -7,7 +7,8 @@ from .cpu import CPUS
 from .layout import INFO_FIELDS
 
 DEFAULT_RAM_BYTES = 128 * 1024
-_RAM_SIZES = [1 << bits for bits in range(16, 23)]
+MAX_RAM_BYTES = 4 << 20
+_RAM_SIZES = [1 << bits for bits in range(16, MAX_RAM_BYTES.bit_length())]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,3 +60,8 @@ class SocConfig:
 def has_lanes(profile: str) -> bool:
     config = PROFILES[profile]
     return bool(config and config.lanes)
+
+
+def ram_holding(needed_bytes: int) -> int:
+    """The usual RAM size, doubled until it is enough."""
+    return max(DEFAULT_RAM_BYTES, 1 << (needed_bytes - 1).bit_length())

@@ -9,13 +9,15 @@ from pathlib import Path
 from ..gateware.round5.parameters import ParameterSet
 from . import layout, library
 from .cache import Input, cached
-from .config import DEFAULT_RAM_BYTES
-from .editions import DEFAULT_EDITION, edition_of, sets_of
+from .config import ram_holding
+from .editions import DEFAULT_EDITION, sets_of
 from .sources import ROOT, call_fresh, source_files
 from .tools import run, tool_version
 
 COMPILER = "riscv64-unknown-elf-gcc"
 TARGET_FLAGS = ("-march=rv32imc", "-mabi=ilp32")
+LIBC_FLAGS = ("--specs=picolibc.specs", "--picolibc-buildtype=release")
+RUNTIME = library.FIRMWARE / "runtime"
 LIBRARY_FLAGS = (
     "-O2",
     "-fno-inline-functions",
@@ -26,9 +28,7 @@ LIBRARY_FLAGS = (
 
 # The application is not timed, and is linked as objects, so that it cannot change the library.
 _APPLICATION_FLAGS = ("-Os", "-std=gnu11")
-_LIBC_FLAGS = ("--specs=picolibc.specs", "--picolibc-buildtype=release")
 _OBJCOPY = "riscv64-unknown-elf-objcopy"
-_RUNTIME = ROOT / "firmware" / "runtime"
 _KEM_CALLS = ("init", "set_random_source", "kem_keypair", "kem_encaps", "kem_decaps")
 _IMAGE_AND_VARIABLES_BYTES = 56 * 1024
 
@@ -49,15 +49,29 @@ class Firmware:
 @functools.cache
 def toolchain_versions() -> tuple[str, ...]:
     """Those of the compiler, the binary utilities and the C library, for cache keys."""
-    libc = run([COMPILER, *_LIBC_FLAGS, "-E", "-dM", "-include", "picolibc.h", "-xc", os.devnull])
+    libc = run([COMPILER, *LIBC_FLAGS, "-E", "-dM", "-include", "picolibc.h", "-xc", os.devnull])
     return tool_version(COMPILER), tool_version(_OBJCOPY), *sorted(libc.splitlines())
 
 
+def build_inputs(sets: Sequence[ParameterSet]) -> list[Input]:
+    """What any build of the library for this SoC depends on."""
+    return [
+        *toolchain_versions(),
+        *map(repr, sets),
+        *source_files("firmware/**/*.[ch]", "firmware/**/*.ld", "drivers/*.[ch]"),
+        *source_files("gateware/**/*.py", "gateware/**/*.csv", "soc/*.py"),
+    ]
+
+
+def source_place(elf: Path, address: int) -> str:
+    """The function and source line, with ?? for what the file does not tell."""
+    return run(["riscv64-unknown-elf-addr2line", "-pfse", elf.absolute(), hex(address)]).strip()
+
+
 def ram_bytes_for(params: ParameterSet) -> int:
-    """The usual RAM size, doubled until the device application can run this set."""
+    """The RAM in which the device application can run this set."""
     buffers = max(params.pk_bytes, params.sk_bytes) + max(params.pk_bytes, params.ct_bytes)
-    needed = layout.STACK_BYTES + _IMAGE_AND_VARIABLES_BYTES + buffers
-    return max(DEFAULT_RAM_BYTES, 1 << (needed - 1).bit_length())
+    return ram_holding(layout.STACK_BYTES + _IMAGE_AND_VARIABLES_BYTES + buffers)
 
 
 def device_firmware(edition: str = DEFAULT_EDITION) -> Firmware:
@@ -70,7 +84,7 @@ def build_program(files: Sequence[Path], edition: str = DEFAULT_EDITION) -> Firm
 
     def link(compile_: list[str], folder: Path) -> list[str]:
         objects = []
-        for number, file in enumerate([_RUNTIME / "start.c", *files]):
+        for number, file in enumerate([RUNTIME / "start.c", *files]):
             objects.append(f"{number}-{file.stem}.o")
             options = [*_APPLICATION_FLAGS, "-c", file.absolute(), "-o", objects[-1]]
             run([*compile_, *options], cwd=folder)
@@ -94,18 +108,14 @@ def _build(
     def build(folder: Path) -> None:
         for name, text in call_fresh("soc.firmware_headers:headers", sets).items():
             (folder / name).write_text(text)
-        includes = [".", _RUNTIME, ROOT / "drivers", ROOT / "firmware" / "include"]
-        compile_ = [COMPILER, *TARGET_FLAGS, *_LIBC_FLAGS, *library.FLAGS, "-g"]
+        includes = [".", RUNTIME, ROOT / "drivers", ROOT / "firmware" / "include"]
+        compile_ = [COMPILER, *TARGET_FLAGS, *LIBC_FLAGS, *library.FLAGS, "-g"]
         compile_ += ["-DR5_WITH_COPROCESSOR", *(f"-I{include}" for include in includes)]
-        link = [*LIBRARY_FLAGS, "-nostartfiles", "-T", _RUNTIME / "link.ld", "-o", "firmware.elf"]
+        link = [*LIBRARY_FLAGS, "-nostartfiles", "-T", RUNTIME / "link.ld", "-o", "firmware.elf"]
         link += [f"-Wl,--defsym=__stack_top={layout.IMAGE_BASE:#x}"]
         link += [*library.sources(sets), *source_files("drivers/*.c", "firmware/coprocessor/*.c")]
         run([*compile_, *link, *link_arguments(compile_, folder)], cwd=folder)
         run([_OBJCOPY, "-O", "binary", "firmware.elf", "firmware.bin"], cwd=folder)
 
-    inputs: list[Input] = [*toolchain_versions()]
-    inputs += [edition_of(sets), *(params.name for params in sets), *files]
-    inputs += source_files("firmware/**/*.[ch]", "firmware/**/*.ld", "drivers/*.[ch]")
-    inputs += source_files("gateware/**/*.py", "gateware/**/*.csv", "soc/*.py")
-    folder = cached("firmware", inputs, build)
+    folder = cached("firmware", [*build_inputs(sets), *files], build)
     return Firmware(folder / "firmware.elf", folder / "firmware.bin")

@@ -11,13 +11,11 @@ from elftools.elf.sections import SymbolTableSection
 
 from . import layout
 from .archive import OWN_SOC, link_flags
-from .config import DEFAULT_RAM_BYTES
+from .config import MAX_RAM_BYTES, ram_holding
 from .tools import BuildError, run
 
 MAX_STACK_BYTES = 512 * 1024
 """The first instruction must be able to jump over the stack."""
-
-_MAX_RAM_BYTES = 4 << 20
 
 
 def compile_program(
@@ -57,8 +55,8 @@ class Program:
                 f"{self.elf} is not a 32-bit RISC-V program that starts at {layout.IMAGE_BASE:#x}. "
                 "Link it with the r5.mk that `r5soc export library` writes"
             )
-        if self.end > layout.RAM_BASE + _MAX_RAM_BYTES:
-            raise BuildError(f"the program needs more than {_MAX_RAM_BYTES >> 20} MiB of RAM")
+        if self.end > layout.RAM_BASE + MAX_RAM_BYTES:
+            raise BuildError(f"the program needs more than {MAX_RAM_BYTES >> 20} MiB of RAM")
         image = bytearray()
         for segment in sorted(segments, key=lambda each: each["p_paddr"]):
             if data := segment.data():
@@ -73,8 +71,8 @@ class Program:
         )
 
     def ram_bytes(self, spare: int = 0) -> int:
-        """The usual RAM size, doubled until it holds the program and `spare` bytes more."""
-        return max(DEFAULT_RAM_BYTES, 1 << (self.end + spare - layout.RAM_BASE - 1).bit_length())
+        """The RAM that holds the program and `spare` bytes more."""
+        return ram_holding(self.end + spare - layout.RAM_BASE)
 
     def require_room(self, ram_bytes: int) -> None:
         if (needed := self.end - layout.RAM_BASE) > ram_bytes:

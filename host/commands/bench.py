@@ -24,7 +24,7 @@ from ..bench.reference import expected_exchanges
 from ..bench.report import Report, as_csv, make_report
 from ..bench.tables import as_text
 from ..core import STANDALONE
-from ..errors import UsageError
+from ..errors import UsageError, checking_usage
 from ..files import STANDARD_STREAM, Output, writing
 from ..sets import DEFAULT_SETS, find_set
 from ..target import CoreTarget, Job, Target
@@ -121,13 +121,11 @@ def _time_other_kem(arguments: argparse.Namespace, seed: bytes) -> tuple[list[Re
         stack_bytes=arguments.stack or STACK_BYTES,
     )
     ram_bytes = arguments.ram * 1024 if arguments.ram else DEFAULT_RAM_BYTES
-    try:
+    with checking_usage():
         configs = [
             SocConfig(profile=profile, cpu=arguments.cpu or "stock", ram_bytes=ram_bytes)
             for profile in (["keccak", "plain"] if kem.fips202 else ["plain"])
         ]
-    except ValueError as error:
-        raise UsageError(error) from None
     cycle_limit = arguments.cycle_limit or DEFAULT_CYCLE_LIMIT
     return measure_other(kem, configs, seed=seed, cycle_limit=cycle_limit)
 

@@ -9,7 +9,7 @@ from ...gateware.config import PROFILES
 from ...soc.archive import OWN_SOC, System, litex_system, write_library
 from ...soc.config import SocConfig
 from ...soc.coprocessor_headers import driver_header
-from ..errors import UsageError
+from ..errors import checking_usage
 from . import options, programs
 
 
@@ -60,10 +60,8 @@ def _export_library(arguments: argparse.Namespace) -> str:
 def _export_verilog(arguments: argparse.Namespace) -> str:
     from ...soc.coprocessor import coprocessor_verilog  # LiteX is slow to import.
 
-    try:
+    with checking_usage():
         config = SocConfig(profile=arguments.profile, lanes=arguments.lanes).coprocessor
-    except ValueError as error:
-        raise UsageError(error) from None
     assert config
     verilog = coprocessor_verilog(config)
     headers = driver_header() | {

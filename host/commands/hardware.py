@@ -7,7 +7,7 @@ from ...boards.catalog import BITSTREAM
 from ...gateware.config import PROFILES
 from ...soc.config import SocConfig
 from ...soc.cpu import CPUS
-from ..errors import UsageError
+from ..errors import UsageError, checking_usage
 
 PROJECTS = Path("build")
 """Where `build` puts its folders unless told otherwise."""
@@ -21,12 +21,10 @@ def add_soc(parser: argparse.ArgumentParser, *other_profiles: str) -> None:
 
 
 def soc_config(arguments: argparse.Namespace, **settings: int) -> SocConfig:
-    try:
+    with checking_usage():
         return SocConfig(
             profile=arguments.profile, cpu=arguments.cpu, lanes=arguments.lanes, **settings
         )
-    except ValueError as error:
-        raise UsageError(error) from None
 
 
 def add_bitstream(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,7 @@ from ...gateware.config import PROFILES, Engine
 from ...gateware.round5.parameters import ParameterSet
 from ...soc.config import SocConfig
 from ...soc.cpu import CPUS
-from ...soc.firmware import device_firmware
-from ...soc.tools import run as run_tool
+from ...soc.firmware import device_firmware, source_place
 from ..errors import MismatchError, UsageError
 from ..leaks import Finding, Leak, find_leaks
 from ..progress import print_beside_progress
@@ -39,8 +38,7 @@ def _profiles(params: ParameterSet) -> list[str]:
 
 def _describe(leak: Leak, params: ParameterSet) -> str:
     cycle, pc, ports = leak.divergence
-    elf = device_firmware(params.edition).elf
-    place = run_tool(["riscv64-unknown-elf-addr2line", "-pfse", elf, hex(pc)]).strip()
+    place = source_place(device_firmware(params.edition).elf, pc)
     runs = (f"{name} ({n:,} cycles)" for name, n in zip(leak.runs, leak.cycles, strict=True))
     return (
         f"{' and '.join(runs)} differ in their {' and '.join(ports)} trace "

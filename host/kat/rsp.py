@@ -1,5 +1,6 @@
 """Reading NIST response files."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -63,8 +64,9 @@ def _title(lines: list[tuple[int, str]], edition: str) -> ParameterSet:
     for number, line in lines:
         if not line.startswith("#"):
             break
+        title = re.sub(f"(?i)^{TITLE_PREFIX_2018}", "", line[1:].strip())
         try:
-            return find_set(line[1:].strip().removeprefix(TITLE_PREFIX_2018)[:40], edition)
+            return find_set(title[:40], edition)
         except UsageError as error:
             faults.append(_MalformedError(number, error))
     if faults:
@@ -77,7 +79,7 @@ def _drafts(lines: list[tuple[int, str]]) -> Iterator[_Draft]:
     for number, line in lines:
         if line.startswith("#"):
             continue
-        name, equals, value = (part.strip() for part in line.partition("="))
+        name, equals, value = (part.strip() for part in line.lower().partition("="))
         if not equals:
             raise _MalformedError(number, "expected `name = value`")
         if name not in _FIELDS:

@@ -44,6 +44,7 @@ def test_drbg_gives_nists_first_seed():
     [
         lambda text: text.replace("\n", "\r\n"),
         str.lower,
+        str.upper,
         lambda text: "\n" + text.replace("\n", "\n\n"),
         lambda text: text.replace("\n\n", "\n").rstrip(),
         lambda text: "\ufeff" + text.replace(" = ", "\t=").replace("\n", " \n"),
