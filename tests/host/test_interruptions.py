@@ -13,6 +13,7 @@ import pytest
 from r5soc.sim.model import model
 from r5soc.soc.cache import cache_root
 from r5soc.soc.config import SocConfig
+from r5soc.soc.firmware import device_firmware
 
 COMMAND = "import sys; from r5soc.host.cli import main; sys.exit(main())"
 
@@ -93,9 +94,10 @@ def test_ctrl_c_in_a_simulation_leaves_no_process_and_no_file(commands, command)
 def test_a_build_survives_a_full_disk_ctrl_c_and_a_rival(commands, tmp_path, kind, title, compiler):
     # A cache that has everything but this kind of build.
     model(SocConfig(profile="plain"))
+    device_firmware()
     cache = tmp_path / "cache"
     cache.mkdir()
-    for other in {"design", "model"} - {kind}:
+    for other in {"design", "firmware", "model"} - {kind}:
         (cache / other).symlink_to(cache_root() / other)
     commands.environment["R5SOC_CACHE"] = str(cache)
 
@@ -109,7 +111,7 @@ def test_a_build_survives_a_full_disk_ctrl_c_and_a_rival(commands, tmp_path, kin
     full = keygen("a", file_bytes=40_000)
     errors = full.communicate()[1]
     assert full.returncode == 1 and "r5soc: " in errors and "Traceback" not in errors, errors
-    assert not entries()
+    assert f"building: {title}" in errors and not entries()
 
     commands.press_ctrl_c(keygen("a"), during=compiler)
     commands.assert_all_end()
