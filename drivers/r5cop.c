@@ -5,7 +5,7 @@
 #ifndef R5COP_PROGRAM_POLLS
 #define R5COP_PROGRAM_POLLS (1u << 26)
 #endif
-/* Far beyond the 2,048 cycles in which the coprocessor clears its memories. */
+/* Far beyond the 4,200 cycles that the coprocessor may take to clear its memories. */
 #define CLEARING_POLLS (1u << 14)
 
 uint32_t r5cop_engines;

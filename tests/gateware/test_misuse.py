@@ -13,6 +13,7 @@ from r5soc.gateware.round5 import programs
 from r5soc.gateware.round5.parameters import SETS
 
 SET = SETS["R5ND_1CCA_5d"]
+ABORT_CYCLES = 4200  # The rest of a WIPE, and then the sweep over every memory.
 
 
 def exchange(bench):
@@ -105,6 +106,14 @@ def test_an_endless_program_can_be_aborted(usable):
     assert usable.wait(2200) == Status.ABORTED
 
 
+def test_an_abort_at_the_start_of_the_longest_wipe_ends_in_time(usable):
+    wipe = isa.WIPE.encode(stores=isa.Store.VAULT, last_address=isa.VECTOR_DEPTH - 1)
+    usable.start(words(wipe), {})
+    assert usable.wait(20) == Status.BUSY
+    usable.write(Register.ABORT)
+    assert usable.wait(ABORT_CYCLES) == Status.ABORTED
+
+
 def test_no_register_shows_anything_but_the_status(usable):
     usable.start(programs.keypair(SET), dict.fromkeys((1, 2, 5), usable.put(bytes(600))))
     while usable.read(Register.STATUS) == Status.BUSY:
@@ -122,5 +131,5 @@ def test_random_words_end_or_can_be_aborted(usable, count):
         usable.start(garbage, {n: rng.randrange(RAM_END - 99999, RAM_END) for n in range(1, 8)})
         seen.add(usable.wait(8000))
         usable.write(Register.ABORT)
-        assert usable.wait(2200) & (Status.ABORTED | Status.BUSY) == Status.ABORTED
+        assert usable.wait(ABORT_CYCLES) & (Status.ABORTED | Status.BUSY) == Status.ABORTED
     assert seen >= {0, Status.ILLEGAL, Status.STALLED}
