@@ -5,6 +5,7 @@ from dataclasses import fields
 from functools import reduce
 from operator import xor
 
+from ..gateware.keccak_steps import ROTATIONS, ROUND_CONSTANTS, tuplehash_state
 from ..gateware.round5.editions import EDITIONS
 from ..gateware.round5.parameters import OFFSET_RANGE, ParameterSet
 from .editions import DEFAULT_EDITION, edition_of, set_number, shared_stream_words
@@ -90,51 +91,11 @@ def _nist_api(params: ParameterSet) -> Iterable[str]:
     yield '#include "r5_nist.h"'
 
 
-def _keccak_round_constants() -> list[int]:
-    """FIPS 202, algorithms 5 and 6."""
-    constants, register = [], 1
-    for _ in range(24):
-        constants.append(0)
-        for j in range(7):
-            constants[-1] |= (register & 1) << (2**j - 1)
-            register = (register << 1) ^ (0x171 if register & 0x80 else 0)
-    return constants
-
-
-def _keccak_rotations() -> list[int]:
-    """FIPS 202, algorithm 2. Lane (x, y) has index x + 5y."""
-    rotations, x, y = [0] * 25, 1, 0
-    for t in range(24):
-        rotations[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
-        x, y = y, (2 * x + 3 * y) % 5
-    return rotations
-
-
-def _keccak_permute(lanes: list[int]) -> list[int]:
-    def rotate(lane: int, by: int) -> int:
-        return (lane << by | lane >> (64 - by)) % 2**64
-
-    for constant in _keccak_round_constants():
-        parity = [a ^ b ^ c ^ d ^ e for a, b, c, d, e in (lanes[x::5] for x in range(5))]
-        moved = [0] * 25
-        for index, by in enumerate(_keccak_rotations()):
-            y, x = divmod(index, 5)
-            lane = lanes[index] ^ parity[x - 1] ^ rotate(parity[(x + 1) % 5], 1)
-            moved[y + 5 * ((2 * x + 3 * y) % 5)] = rotate(lane, by)
-        planes = [moved[start : start + 5] for start in range(0, 25, 5)]
-        lanes = [plane[x] ^ (~plane[x - 4] & plane[x - 3]) for plane in planes for x in range(5)]
-        lanes[0] ^= constant
-    return lanes
-
-
 def _keccak_constants() -> Iterable[str]:
-    yield f"#define KECCAK_ROUND_CONSTANTS {_halves(_keccak_round_constants())}"
-    yield f"#define KECCAK_ROTATIONS {_braces(_keccak_rotations())}"
+    yield f"#define KECCAK_ROUND_CONSTANTS {_halves(ROUND_CONSTANTS)}"
+    yield f"#define KECCAK_ROTATIONS {_braces(ROTATIONS)}"
     for strength, rate in ((128, 168), (256, 136)):
-        # bytepad(encode_string("TupleHash") || encode_string(""), rate) of SP 800-185
-        block = int.from_bytes(bytes([1, rate, 1, 72]) + b"TupleHash" + bytes([1, 0]), "little")
-        state = _keccak_permute([(block >> 64 * index) % 2**64 for index in range(25)])
-        yield f"#define TUPLEHASH{strength}_START {_halves(state)}"
+        yield f"#define TUPLEHASH{strength}_START {_halves(tuplehash_state(rate))}"
 
 
 def _ntt_constants() -> Iterable[str]:

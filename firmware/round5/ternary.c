@@ -1,7 +1,7 @@
 /* The sampler keeps a bit for each position, and touches every word of that map for every
  * candidate. The map is rows of four words, so that a word's mask is one AND of a row mask and a
  * column mask. A candidate is new if setting its bit changes the XOR of all the words. Two
- * candidates share a pass, and since signs alternate, at most one of them is negative-> */
+ * candidates share a pass, and since signs alternate, at most one of them is negative. */
 #include "ternary.h"
 
 #include "../common/secret.h"

@@ -1,76 +1,20 @@
-"""Keccak-f[1600] (FIPS 202), a round per cycle or folded.
-
-The step functions work on lists of 25 integers or Amaranth values alike, lane x + 5y.
-"""
-
-from collections.abc import Callable
-from functools import reduce
-from operator import xor
-from typing import Any
+"""Keccak-f[1600] (FIPS 202), a round per cycle or folded."""
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-LANES = 25
-LANE_BITS = 64
-ROUNDS = 24
-
-Lanes = list[Any]
-
-
-def _round_constants() -> list[int]:
-    constants, lfsr = [], 1
-    for _ in range(ROUNDS):
-        constant = 0
-        for j in range(7):
-            constant |= (lfsr & 1) << ((1 << j) - 1)
-            lfsr = (lfsr << 1) ^ (0x171 if lfsr & 0x80 else 0)
-        constants.append(constant)
-    return constants
-
-
-ROUND_CONSTANTS = _round_constants()
-
-
-def _parities(lanes: Lanes) -> Lanes:
-    return [reduce(xor, lanes[x::5]) for x in range(5)]
-
-
-def _theta(lanes: Lanes, parities: Lanes, parities_below: Lanes) -> Lanes:
-    """`parities_below` are the parities of the slices one lower."""
-    return [
-        lane ^ parities[(i - 1) % 5] ^ parities_below[(i + 1) % 5] for i, lane in enumerate(lanes)
-    ]
-
-
-def _rho_pi(lanes: Lanes, rotate_left: Callable[[Any, int], Any]) -> Lanes:
-    moved = list(lanes)
-    x, y = 1, 0
-    for t in range(LANES - 1):
-        lane = rotate_left(lanes[x + 5 * y], (t + 1) * (t + 2) // 2 % LANE_BITS)
-        x, y = y, (2 * x + 3 * y) % 5
-        moved[x + 5 * y] = lane
-    return moved
-
-
-def _chi_iota(lanes: Lanes, constant: Value | int) -> Lanes:
-    rows = [lanes[y : y + 5] for y in range(0, LANES, 5)]
-    mixed = [row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]) for row in rows for x in range(5)]
-    return [mixed[0] ^ constant, *mixed[1:]]
-
-
-def permute(lanes: list[int]) -> list[int]:
-    """The permutation on integers, for states that are constants of the design."""
-
-    def rotate_left(lane: int, count: int) -> int:
-        return (lane << count | lane >> (LANE_BITS - count)) % (1 << LANE_BITS)
-
-    for constant in ROUND_CONSTANTS:
-        parities = _parities(lanes)
-        lanes = _theta(lanes, parities, [rotate_left(parity, 1) for parity in parities])
-        lanes = _chi_iota(_rho_pi(lanes, rotate_left), constant)
-    return lanes
+from ..keccak_steps import (
+    LANE_BITS,
+    LANES,
+    ROUND_CONSTANTS,
+    ROUNDS,
+    Lanes,
+    chi_iota,
+    column_parities,
+    rho_pi,
+    theta,
+)
 
 
 def _kept(m: Module, values: Lanes, name: str) -> Lanes:
@@ -132,9 +76,9 @@ class Keccak(wiring.Component):
     def _whole(
         self, m: Module, state: Lanes, running: Value, constant: Value
     ) -> tuple[Lanes, Value, Value]:
-        parities = _kept(m, _parities(state), "parity")
-        mixed = _kept(m, _theta(state, parities, [p.rotate_left(1) for p in parities]), "theta")
-        return _chi_iota(_rho_pi(mixed, Value.rotate_left), constant), running, running
+        parities = _kept(m, column_parities(state), "parity")
+        mixed = _kept(m, theta(state, parities, [p.rotate_left(1) for p in parities]), "theta")
+        return chi_iota(rho_pi(mixed, Value.rotate_left), constant), running, running
 
     def _folded(
         self, m: Module, state: Lanes, running: Value, constant: Value
@@ -150,16 +94,16 @@ class Keccak(wiring.Component):
             m.d.sync += Cat(step, in_chi).eq(Cat(step, in_chi) + 1)
 
         low = [lane[:width] for lane in state]
-        parities = _kept(m, _parities(low), "parity")
+        parities = _kept(m, column_parities(low), "parity")
         previous_top = Signal(5)
         m.d.sync += previous_top.eq(Cat(parity[-1] for parity in parities))
-        wrapped = Mux(step == 0, Cat(_parities([lane[-1] for lane in state])), previous_top)
+        wrapped = Mux(step == 0, Cat(column_parities([lane[-1] for lane in state])), previous_top)
         below = [Cat(wrapped[x], parity[:-1]) for x, parity in enumerate(parities)]
 
         second = [Signal(LANE_BITS, name=f"mixed{i}") for i in range(LANES)]
         with m.If(running):
-            for lane, mixed in zip(second, _theta(low, parities, below), strict=True):
+            for lane, mixed in zip(second, theta(low, parities, below), strict=True):
                 m.d.sync += lane.eq(Cat(lane[width:], Mux(in_chi, lane[:width], mixed)))
 
-        taps = [lane[:width] for lane in _rho_pi(second, Value.rotate_left)]
-        return _chi_iota(taps, constant.word_select(step, width)), in_chi, in_chi & step.all()
+        taps = [lane[:width] for lane in rho_pi(second, Value.rotate_left)]
+        return chi_iota(taps, constant.word_select(step, width)), in_chi, in_chi & step.all()

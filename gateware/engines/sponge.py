@@ -5,21 +5,15 @@ from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from .. import isa
+from ..keccak_steps import LANE_BITS, LANES, tuplehash_state
 from ..packer import Packer
 from ..streams import FIELDS, WORD_BITS, WORDS, commands, delayed, fired, index_shape, latched
-from .keccak import LANE_BITS, LANES, Keccak, permute
+from .keccak import Keccak
 from .sneik import WORD_BITS as SNEIK_WORD_BITS
 from .sneik import WORDS as SNEIK_WORDS
 from .sneik import Sneik
 
 _SQUEEZE_DOMAIN = 0x40
-
-
-def _tuplehash_state(rate: int) -> int:
-    """The state after cSHAKE's first block, with the name "TupleHash" (SP 800-185)."""
-    block = (bytes([1, rate, 1, 72]) + b"TupleHash" + bytes([1, 0])).ljust(8 * LANES, b"\0")
-    lanes = permute([int.from_bytes(block[8 * i : 8 * i + 8], "little") for i in range(LANES)])
-    return sum(lane << (LANE_BITS * i) for i, lane in enumerate(lanes))
 
 
 class Sponge(wiring.Component):
@@ -127,10 +121,12 @@ class Sponge(wiring.Component):
     def _starting_state(self, m: Module, start: Signal, position: Signal) -> Signal:
         """The starting state's chunk at the position of one cycle ago."""
         width, depth = self._width, 1 << len(position)
+        states = (
+            sum(lane << (LANE_BITS * i) for i, lane in enumerate(tuplehash_state(rate)))
+            for rate in (168, 136)
+        )
         table = [
-            state >> (width * i) & ((1 << width) - 1)
-            for state in (_tuplehash_state(168), _tuplehash_state(136))
-            for i in range(depth)
+            state >> (width * i) & ((1 << width) - 1) for state in states for i in range(depth)
         ]
         m.submodules.presets = presets = memory.Memory(shape=width, depth=2 * depth, init=table)
         preset = presets.read_port(domain="comb")
