@@ -5,7 +5,7 @@ import secrets
 
 import pytest
 from benches.coprocessor import Bench, Round5
-from host_library import HostLibrary
+from host_library import HostLibrary, flip
 from model.hashing import digest
 from model.scheme import Model
 from r5soc.gateware.round5.parameters import SETS
@@ -43,10 +43,6 @@ def exchange(agreed, params):
     return sk, ct, ss
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 @pytest.mark.parametrize(
     ("name", "count"),
     [
@@ -58,7 +54,7 @@ def test_fresh_exchanges(agreed, name, count):
     for number in range(count):
         sk, ct, ss = exchange(agreed, SETS[name])
         if number % 16 == 0:
-            assert agreed("decaps", sk, flipped(ct, secrets.randbelow(8 * len(ct)))) != ss
+            assert agreed("decaps", sk, flip(ct, secrets.randbelow(8 * len(ct)))) != ss
 
 
 @pytest.mark.long
@@ -68,5 +64,5 @@ def test_every_single_bit_change_gets_its_rejection_secret(agreed, name):
     sk, ct, _ = exchange(agreed, params)
     y = sk[params.kappa : 2 * params.kappa]
     for bit in range(8 * len(ct)):
-        altered = flipped(ct, bit)
+        altered = flip(ct, bit)
         assert agreed("decaps", sk, altered) == digest(params, params.kappa, b"HCCAKEM", y, altered)

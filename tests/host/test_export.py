@@ -11,6 +11,7 @@ from r5soc.gateware.config import PROFILES
 from r5soc.gateware.round5.parameters import SETS
 from r5soc.sim.model import verilate
 from r5soc.soc.sources import ROOT
+from r5soc.soc.system import undated
 from r5soc.soc.tools import run
 
 PARAMS = SETS["R5ND_1CCA_5d"]
@@ -77,7 +78,7 @@ def test_the_litex_example_runs_round5_on_picorv32(tmp_path, monkeypatch):
     gateware = tmp_path / "build" / "gateware"
     files = re.findall(r"read_verilog \{(.*)\}", (gateware / "digilent_arty.tcl").read_text())
     top = gateware / "digilent_arty.v"
-    top.write_text(re.sub(r"(?m)^//.*\n", "", top.read_text()))  # The date would defeat the cache.
+    top.write_text(undated(top.read_text()))
     model = verilate(
         "digilent_arty", [*map(Path, files), Path(__file__).with_name("arty_uart.cpp")]
     )

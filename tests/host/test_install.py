@@ -1,10 +1,10 @@
-import os
 import shutil
 import subprocess
 import sys
 import tomllib
 
 import pytest
+import stand_ins
 from r5soc.soc.sources import ROOT
 from r5soc.soc.tools import run
 
@@ -13,10 +13,7 @@ from r5soc.soc.tools import run
 def old_verilator(tmp_path, monkeypatch):
     """Also an apt-get and a sudo that do nothing."""
     scripts = {"verilator": "echo Verilator 4.038", "apt-get": "true", "sudo": "true"}
-    for name, command in scripts.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{command}\n")
-        (tmp_path / name).chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    stand_ins.install(scripts, tmp_path, monkeypatch)
 
 
 def test_doctor_finds_the_tools(r5soc):
