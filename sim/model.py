@@ -55,7 +55,8 @@ def verilate(
         (work / "model").rename(folder / "model")
         shutil.rmtree(work)
 
-    inputs = [tool_version("verilator"), tool_version("g++"), top, *_FLAGS, *flags, *files]
+    tools = [tool_version("verilator"), tool_version("g++")]
+    inputs = [*tools, top, *_FLAGS, *flags, _MARKED_PUBLIC, *files]
     return cached("model", inputs, build, title=title) / "model"
 
 
