@@ -91,8 +91,14 @@ class Program:
         yield
         self.items.append(_Shared(self._take_from(start)))
 
-    def read(self, place: Place, width: int = FIELD_BITS) -> None:
-        self.emit(commands.READ, pointer=place.pointer, offset_bits=place.bits, last_bit=width - 1)
+    def read(self, place: Place, width: int = FIELD_BITS, *, paired: bool = False) -> None:
+        self.emit(
+            commands.READ,
+            pointer=place.pointer,
+            offset_bits=place.bits,
+            last_bit=width - 1,
+            paired=paired,
+        )
 
     def write(self, place: Place, *, if_equal: bool = False) -> None:
         self.emit(commands.WRITE, pointer=place.pointer, offset_bits=place.bits, if_equal=if_equal)
@@ -109,6 +115,7 @@ class Program:
         *,
         close: bool = False,
         xor_memory: bool = False,
+        paired: bool = False,
     ) -> None:
         """Moves `count` fields of `width` bits."""
         if count == 0 and not close:
@@ -123,22 +130,33 @@ class Program:
             last_bit=width - 1,
             close=close,
             xor_memory=xor_memory,
+            paired=paired,
         )
 
     def copy(
-        self, place: Place, sinks: int, length: int, *, close: bool = False, width: int = FIELD_BITS
+        self,
+        place: Place,
+        sinks: int,
+        length: int,
+        *,
+        close: bool = False,
+        width: int = FIELD_BITS,
+        paired: bool = False,
     ) -> None:
         """Moves `length` bytes of memory, in fields of `width` bits."""
-        whole_fields, bits_left = divmod(8 * length, width)
-        if whole_fields or not bits_left:
-            self.read(place, width)
+        step = 2 if paired else 1
+        whole_steps, bits_left = divmod(8 * length, step * width)
+        if whole_steps or not bits_left:
+            self.read(place, width, paired=paired)
+            is_all = close and not bits_left
             self.move(
-                commands.FROM_MEMORY, sinks, whole_fields, width, close=close and not bits_left
+                commands.FROM_MEMORY, sinks, step * whole_steps, width, close=is_all, paired=paired
             )
         if bits_left:
-            # A narrower field, since a whole one might reach beyond the end of memory.
-            self.read(Place(place.pointer, place.bits + whole_fields * width), bits_left)
-            self.move(commands.FROM_MEMORY, sinks, 1, bits_left, close=close)
+            # Narrower fields, since whole ones might reach beyond the end of memory.
+            rest = Place(place.pointer, place.bits + 8 * length - bits_left)
+            self.read(rest, bits_left // step)
+            self.move(commands.FROM_MEMORY, sinks, step, bits_left // step, close=close)
 
     def absorb(self, text: bytes, *, close: bool = False) -> None:
         """Gives the sponge these constant bytes."""

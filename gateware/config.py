@@ -20,11 +20,15 @@ class Config:
 
     `lanes` sets the multiplier's lane count, and adds a ternary unit if `units` has none. Left
     out, it is read from `units`, and is 0 with no multiplier.
+
+    The DMA is classic Wishbone. `pipelined_dma` makes it twice as fast, for a memory of its own
+    that takes an access in every cycle and answers it in the next.
     """
 
     units: Sequence[Unit] = (SpongeUnit(),)
     bus_bits: int = 16
     lanes: int = 0
+    pipelined_dma: bool = False
 
     def __post_init__(self) -> None:
         if self.bus_bits not in BUS_WIDTHS:
@@ -60,7 +64,9 @@ def _with_lanes(units: Sequence[Unit], lanes: int) -> tuple[Unit, ...]:
 
 
 PROFILES: dict[str, Config | None] = {
-    "fast": Config(units=[SpongeUnit(), TernaryUnit(lanes=512, matrix=True), AesGcmUnit()]),
+    "fast": Config(
+        units=[SpongeUnit(), TernaryUnit(lanes=512, matrix=True), AesGcmUnit()], bus_bits=32
+    ),
     "compact": Config(units=[SpongeUnit(slices=16), TernaryUnit(lanes=128, lane_bits=14)]),
     "keccak": Config(units=[SpongeUnit()]),
     "plain": None,

@@ -21,7 +21,9 @@ class Coprocessor(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, config = Module(), self._config
-        plane = Backplane(m, config.declaration, bus_bits=config.bus_bits)
+        plane = Backplane(
+            m, config.declaration, bus_bits=config.bus_bits, pipelined_dma=config.pipelined_dma
+        )
         wiring.connect(m, wiring.flipped(self.bus), plane.control.bus)
         wiring.connect(m, plane.port.bus, wiring.flipped(self.dma))
         for unit in config.units:

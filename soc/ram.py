@@ -39,16 +39,11 @@ class Ram(LiteXModule):
         self._add_port(bus, Cat(word_in_line, bus.adr[_LINE_BITS:]), written_bytes)
 
     def serve_dma(self, dma: wishbone.Interface) -> None:
-        """Gives `dma` the second port: two cycles a word, and `err` outside the RAM."""
+        """Gives the second port to a pipelined `dma`: a word a cycle, and `err` outside the RAM."""
         bits = (self.memory.depth - 1).bit_length()
         inside = dma.adr[bits:] == self._origin >> (bits + 2)
-        request = dma.cyc & dma.stb & ~dma.ack & ~dma.err
-        self.sync += [dma.ack.eq(request & inside), dma.err.eq(request & ~inside)]
-        # It too writes as it acknowledges. The coprocessor holds the address and the data until
-        # then, even if it is being aborted.
-        written_bytes = Signal(4)
-        self.sync += written_bytes.eq(Mux(request & inside & dma.we, dma.sel, 0))
-        self._add_port(dma, dma.adr, written_bytes)
+        self.sync += [dma.ack.eq(dma.stb & inside), dma.err.eq(dma.stb & ~inside)]
+        self._add_port(dma, dma.adr, Mux(dma.stb & inside & dma.we, dma.sel, 0))
 
     def _add_port(self, bus: wishbone.Interface, address: object, written_bytes: object) -> None:
         port = self.memory.get_port(write_capable=True, we_granularity=8, mode=READ_FIRST)

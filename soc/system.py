@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 
 from litex.build.generic_platform import GenericPlatform
 from litex.soc.cores.uart import UARTInterface
@@ -61,7 +62,10 @@ class System(SoC):
         self._add_ram(config.ram_bytes, firmware)
         if config.coprocessor:
             coprocessor = add_coprocessor(
-                self, config.coprocessor, origin=layout.COPROCESSOR_BASE, dma_on_bus=False
+                self,
+                replace(config.coprocessor, pipelined_dma=True),
+                origin=layout.COPROCESSOR_BASE,
+                dma_on_bus=False,
             )
             self.ram.serve_dma(coprocessor.dma)
 

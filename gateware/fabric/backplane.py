@@ -17,7 +17,7 @@ from .dma.writer import Writer
 from .encoding import Command
 from .mover import Mover
 from .sequencer import SEQUENCERS_OWN, Sequencer
-from .streams import fired, has, pass_handshake
+from .streams import fired, has, is_too_wide, pass_handshake
 from .wiper import Wiper
 
 _Engine = TypeVar("_Engine")
@@ -31,7 +31,9 @@ class Backplane:
     Each unit then connects its engines by the methods here, in any order, and `finish` joins them.
     """
 
-    def __init__(self, m: Module, declared: Declaration, *, bus_bits: int) -> None:
+    def __init__(
+        self, m: Module, declared: Declaration, *, bus_bits: int, pipelined_dma: bool
+    ) -> None:
         self.m, self.bus_bits, self._declared = m, bus_bits, declared
         self._issued: set[Command] = set()
         self._supplies: dict[Source, stream.Interface] = {}
@@ -53,10 +55,12 @@ class Backplane:
         self.mover = self.add(
             "mover", Mover(bus_bits=bus_bits, sources=declared.sources, sinks=declared.sinks)
         )
-        self.port = self.add("port", MemoryPort())
+        self.port = self.add("port", MemoryPort(pipelined=pipelined_dma))
         self._reader = self.add("reader", Reader(bus_bits=bus_bits))
         scatters = commands.SCATTER in declared.commands
-        self._writer = self.add("writer", Writer(bus_bits=bus_bits, scatter=scatters))
+        self._writer = self.add(
+            "writer", Writer(bus_bits=bus_bits, scatter=scatters, prompt=pipelined_dma)
+        )
         self._comparator = self.add("comparator", Comparator(bus_bits=bus_bits))
 
     def add(self, name: str, engine: _Engine) -> _Engine:
@@ -183,7 +187,7 @@ class Backplane:
         self.works_alone(busy=writer.busy | port.busy)
 
         in_use = [self.mover.uses_memory, self.is_tapped(commands.FROM_MEMORY)]
-        too_wide = reader.command.payload.last_bit >= self.bus_bits
+        too_wide = is_too_wide(reader.command.payload, self.bus_bits)
         # A READ waits for the writer, so that it finds what was written before it.
         self.issue(
             commands.READ, reader.command, waits_for=[*in_use, writer.busy], refused=too_wide

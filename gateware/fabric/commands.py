@@ -12,6 +12,8 @@ LOOP_DEPTH = 2
 COUNT_BITS = 23
 STORE_ADDRESS_BITS = 11
 LITERAL_BITS = 16
+PAIRED_BITS = 16
+"""The widest field that can be `paired`."""
 
 POINTERS = 8
 PROGRAM_POINTER = 0
@@ -37,7 +39,8 @@ RUNNING = Activity("RUNNING", 0, "A program is running.")
 TRANSFER = Activity("TRANSFER", 5, "A field moves, from a source that has no line of its own.")
 
 _PLACE = {"offset_bits": 18, "pointer": 4}
-_LAST_BIT = Operand(4, extra_bits=2)
+_LAST_BIT = Operand(4, extra_bits=1)
+_PAIRED = Operand(0, extra_bits=1)
 
 END = Command("END", 1, "sequencer", "Waits for every engine, resets their registers and stops.")
 CALL = Command(
@@ -65,7 +68,13 @@ EXTEND = Command(
 )
 ADVANCE = Command("ADVANCE", 7, "sequencer", "Adds to a pointer other than the vault's.", **_PLACE)
 READ = Command(
-    "READ", 8, "reader", "Starts reading fields of the given width.", **_PLACE, last_bit=_LAST_BIT
+    "READ",
+    8,
+    "reader",
+    "Starts reading fields of the given width. It is `paired` if the MOVE that takes them is.",
+    **_PLACE,
+    last_bit=_LAST_BIT,
+    paired=_PAIRED,
 )
 WRITE = Command(
     "WRITE",
@@ -88,13 +97,16 @@ MOVE = Command(
     11,
     "mover",
     "Streams fields from a source to sinks, XORed with memory if asked. `close` marks the last "
-    "field as the end of its string: for MEMORY alone if that is a sink, and else for every sink.",
+    "field as the end of its string: for MEMORY alone if that is a sink, and else for every sink. "
+    "`paired` lets a 32-bit bus move two fields a cycle: an even number of them, from MEMORY to "
+    "MEMORY, MISMATCH, SPONGE or OPERAND.",
     last_field=Operand(11, extra_bits=COUNT_BITS - 11),
     last_bit=_LAST_BIT,
     close=1,
     source=Operand(3, extra_bits=1, kind=Source),
     sinks=Operand(6, extra_bits=Sink.room - 6, kind=Sink),
     xor_memory=1,
+    paired=_PAIRED,
 )
 LITERAL = Command(
     "LITERAL",

@@ -19,7 +19,17 @@ from .commands import (
     LoopIndex,
 )
 from .declarations import Sink, Source
-from .streams import SkidBuffer, command_port, field_layout, fields, fired, has
+from .streams import (
+    SkidBuffer,
+    command_port,
+    field_layout,
+    fields,
+    fired,
+    has,
+    has_room_for_pairs,
+    is_too_wide,
+    last_bit_on_bus,
+)
 
 
 class Mover(wiring.Component):
@@ -74,7 +84,7 @@ class Mover(wiring.Component):
         beat = data.StructLayout({"field": field_layout(self._bus_bits), "sinks": Sink.room})
         m.submodules.bus = bus = SkidBuffer(beat)
         field_number, last_number = Signal(COUNT_BITS), Signal(COUNT_BITS)
-        is_literal = Signal()
+        is_literal, is_pair = Signal(), Signal()
         is_last_field = is_literal | (field_number == last_number)
         constant, mask = Signal(LITERAL_BITS), Signal(self._bus_bits)
         close, sinks = Signal(), Signal(Sink.room)
@@ -91,6 +101,7 @@ class Mover(wiring.Component):
             bus.i.payload.field.data.eq(value & mask),
             bus.i.payload.field.last_bit.eq(self.last_bit),
             bus.i.payload.field.close.eq(close & is_last_field),
+            bus.i.payload.field.is_pair.eq(is_pair),
             bus.i.payload.sinks.eq(sinks),
             self.moving.eq(fired(bus.i)),
             self.busy.eq(self.taking | bus.o.valid),
@@ -104,7 +115,10 @@ class Mover(wiring.Component):
             m.d.sync += mask.eq(Cat(1, *(last_bit >= bit for bit in range(1, self._bus_bits))))
 
         def begin_move() -> None:
-            set_width(move.last_bit[: len(self.last_bit)])
+            set_width(last_bit_on_bus(move, self._bus_bits))
+            with m.If(move.paired & has_room_for_pairs(self._bus_bits)):
+                # A pair has the number of its second field.
+                m.d.sync += is_pair.eq(1), field_number.eq(is_counted + 1)
             for source in self._sources:
                 is_xored = move.xor_memory if source is FROM_MEMORY else 0
                 m.d.sync += self.has_chosen(source).eq((move.source == source) | is_xored)
@@ -127,7 +141,7 @@ class Mover(wiring.Component):
             with m.State("IDLE"):
                 m.d.comb += [port.ready.eq(1) for port in (self.move, self.literal, self.count)]
                 # Counted fields are numbered from one, which saves subtracting one from the count.
-                m.d.sync += field_number.eq(is_counted)
+                m.d.sync += field_number.eq(is_counted), is_pair.eq(0)
                 with m.If(self.count.valid):
                     m.d.sync += last_number.eq(self.count_value), is_counted.eq(1)
                     m.d.sync += count_is_zero.eq(self.count_value == 0)
@@ -139,12 +153,12 @@ class Mover(wiring.Component):
                     m.next = "TAKING"
             with m.State("TAKING"):
                 with m.If(self.moving):
-                    m.d.sync += field_number.eq(field_number + 1)
+                    m.d.sync += field_number.eq(field_number + Mux(is_pair, 2, 1))
                     with m.If(is_last_field):
                         m.next = "IDLE"
         m.d.comb += self.taking.eq(phase.ongoing("TAKING"))
 
-        self._check_commands(m)
+        self._check_commands(m, is_odd=Mux(is_counted, last_number[0], ~move.last_field[0]))
         self._deliver(m, bus.o)
 
         # A field for memory may still be in the buffer after the next command has begun.
@@ -155,14 +169,15 @@ class Mover(wiring.Component):
         m.d.comb += self.uses_memory.eq(reads | writes | write_in_buffer)
         return m
 
-    def _check_commands(self, m: Module) -> None:
-        """Finds the commands that name an absent source or sink, or are wider than the bus."""
+    def _check_commands(self, m: Module, *, is_odd: Value) -> None:
+        """Finds the commands that name an absent source or sink, or whose fields do not fit."""
         move, literal = self.move.payload, self.literal.payload
         absent_sinks = Const(~sum(self._sinks), Sink.room)
         m.d.comb += self.bad_move.eq(
             ~move.source.matches(FROM_ZERO, *self._sources)
             | (move.sinks & absent_sinks).any()
-            | (move.last_bit >= self._bus_bits)
+            | is_too_wide(move, self._bus_bits)
+            | (move.paired & (is_odd | (move.source != FROM_MEMORY)))
         )
         m.d.comb += self.bad_literal.eq(absent_sinks.bit_select(literal.sink, 1))
 

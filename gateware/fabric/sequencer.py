@@ -23,6 +23,7 @@ from .commands import (
 )
 from .dma.pointers import POINTER_WRITE, Pointers
 from .dma.port import PLACE, READ_ACCESS
+from .dma.prefetcher import Prefetcher
 from .encoding import OPERAND_BITS, WORD_BITS, Command
 from .streams import command_stream, decoded, delayed, fired
 
@@ -30,6 +31,7 @@ _JUMPS = (CALL, RETURN, LOOP)
 SEQUENCERS_OWN = (*_JUMPS, NEST, EXTEND, ADVANCE)
 """The commands that go to no other engine."""
 _NAMING_A_PLACE = (READ, WRITE, ADVANCE, COUNT)
+_COMMANDS_AHEAD = 5
 
 _WORD = data.StructLayout({"operands": OPERAND_BITS, "opcode": WORD_BITS - OPERAND_BITS})
 
@@ -37,11 +39,11 @@ _WORD = data.StructLayout({"operands": OPERAND_BITS, "opcode": WORD_BITS - OPERA
 class Sequencer(wiring.Component):
     """Issues commands in order, each on a stream of its own, one every two cycles at best.
 
-        cycle     0        1        2        3        4        5
-        fetch     ask n    get n    ask n+1  get n+1  ask n+2  get n+2
-        decode                      n                 n+1
-        issue                                n                 n+1
+        cycle     0        1        2        3
+        decode    n                 n+1
+        issue              n                 n+1
 
+    Commands are fetched ahead, so only a jump waits for memory.
     A command stays on offer until its engine can start on it, and the next one does not wait for
     that work to end, so engines overlap. A command that is not among `commands` is never offered,
     and raises `illegal`. `number` is where the offered command stands in the image, and `place`
@@ -78,26 +80,30 @@ class Sequencer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        access = self.access
-        fetching, fetched, fetched_valid = Signal(), Signal(_WORD), Signal()
+        m.submodules.words = words = Prefetcher(ahead=_COMMANDS_AHEAD)
+        wiring.connect(m, words.access, wiring.flipped(self.access))
+        # A program starts with a RETURN to its first command, which is not in memory.
+        starting = delayed(m, self.start, name="starting")
+        fetched, fetched_valid = _WORD(words.o.payload), words.o.valid | starting
         fetched_number, return_number = Signal(PROGRAM_BITS), Signal(PROGRAM_BITS)
         offering, operands = Signal(), Signal(OPERAND_BITS)
 
         def is_fetched(*commands: Command) -> Value:
-            return fetched_valid & fetched.opcode.matches(*(each.opcode for each in commands))
+            matches = words.o.valid & fetched.opcode.matches(*(each.opcode for each in commands))
+            return Mux(starting, RETURN in commands, matches)
 
         def fetched_as(command: Command) -> data.View:
             return decoded(command, fetched.operands, Const(0, OPERAND_BITS))
 
         # Decode: the fetched word moves on as soon as nothing is on offer.
         advances_vault = is_fetched(ADVANCE) & (fetched_as(ADVANCE).pointer >= VAULT_POINTER)
+        m.d.comb += words.o.ready.eq(~offering)
         with m.If(~offering):
             m.d.sync += [
                 offering.eq(fetched_valid),
                 operands.eq(fetched.operands),
                 self.number.eq(fetched_number),
                 self.illegal.eq((fetched_valid & ~is_fetched(*self._commands)) | advances_vault),
-                fetched_valid.eq(0),
                 fetched_number.eq(fetched_number + fetched_valid),
             ]
         with m.Elif(self.issued):
@@ -131,26 +137,15 @@ class Sequencer(wiring.Component):
             m.d.comb += pointers.next_number.eq(PROGRAM_POINTER)
             m.d.comb += pointers.next_offset.word.eq(target)
 
-        # Fetch.
-        m.d.comb += access.request.eq(fetching & ~(fetched_valid & offering))
-        with m.If(access.done):
-            m.d.sync += fetched.eq(access.read_data), fetched_valid.eq(1)
-            m.d.sync += access.word.eq(access.word + 1)
-        with m.If(access.failed):
-            m.d.sync += fetching.eq(0), self.fetch_failed.eq(1)
-
-        # A jump waits until no fetch is under way, and drops the word that was fetched ahead.
-        for command in _JUMPS:
-            m.d.comb += self.port(command).ready.eq(~access.request)
+        # A jump drops the words that were fetched ahead.
+        m.d.comb += [self.port(command).ready.eq(1) for command in _JUMPS]
+        m.d.comb += words.place.word.eq(self.place.word), self.fetch_failed.eq(words.failed)
         with m.If(fired(self.port(CALL))):
             m.d.sync += return_number.eq(fetched_number)
         with m.If(fired(self.port(CALL)) | fired(self.port(RETURN)) | self._loop_repeats(m)):
-            m.d.sync += access.word.eq(self.place.word), fetched_number.eq(pointers.offset.word)
-            m.d.sync += fetching.eq(1), fetched_valid.eq(0), self.fetch_failed.eq(0)
-
-        # A program starts with a RETURN to its first command.
+            m.d.comb += words.restart.eq(1)
+            m.d.sync += fetched_number.eq(pointers.offset.word)
         with m.If(self.start):
-            m.d.sync += fetched.opcode.eq(RETURN.opcode), fetched_valid.eq(1)
             m.d.sync += return_number.eq(self.entry)
         return m
 

@@ -8,8 +8,9 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.hdl import ShapeLike, ValueLike
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import exact_log2
 
-from .commands import STORE_ADDRESS_BITS
+from .commands import PAIRED_BITS, STORE_ADDRESS_BITS
 from .encoding import Command
 
 SWEEP = wiring.Signature({"en": Out(1), "address": Out(STORE_ADDRESS_BITS)})
@@ -19,9 +20,27 @@ SWEEP = wiring.Signature({"en": Out(1), "address": Out(STORE_ADDRESS_BITS)})
 def field_layout(bus_bits: int) -> data.StructLayout:
     """A field is a piece of a bit string, from one bit to the width of the bus.
 
-    Its `data` is zero above `last_bit`, and `close` marks the last field of the string.
+    Its `data` is zero above `last_bit`, and `close` marks the last field of the string. One that
+    `is_pair` stands for two of half its width, the first in its lower half.
     """
-    return data.StructLayout({"data": bus_bits, "last_bit": range(bus_bits), "close": 1})
+    return data.StructLayout(
+        {"data": bus_bits, "last_bit": range(bus_bits), "close": 1, "is_pair": 1}
+    )
+
+
+def has_room_for_pairs(bus_bits: int) -> bool:
+    return bus_bits >= 2 * PAIRED_BITS
+
+
+def last_bit_on_bus(command: data.View, bus_bits: int) -> Value:
+    """That of a READ's or a MOVE's fields, which go two at a time if `paired` and there is room."""
+    is_pair = command.paired & has_room_for_pairs(bus_bits)
+    return Mux(is_pair, Cat(1, command.last_bit), command.last_bit)[: exact_log2(bus_bits)]
+
+
+def is_too_wide(command: data.View, bus_bits: int) -> Value:
+    """Whether a READ's or a MOVE's fields do not fit."""
+    return command.last_bit >= Mux(command.paired, PAIRED_BITS, bus_bits)
 
 
 def fields(bus_bits: int) -> stream.Signature:

@@ -51,7 +51,7 @@ class Core(wiring.Component):
 
         # The DMA gets its answer after one cycle, from the programs' ROM or from the buffer.
         dma, from_programs = coprocessor.dma, Signal()
-        m.d.sync += dma.ack.eq(dma.stb & ~dma.ack)
+        m.d.sync += dma.ack.eq(dma.stb)
         m.d.sync += from_programs.eq(has(dma.adr << 2, PROGRAM_BASE))
         m.d.comb += [
             fetch.addr.eq(dma.adr),

@@ -79,7 +79,9 @@ class CoreConfig:
     @property
     def coprocessor(self) -> Config:
         units = [SpongeUnit(slices=32), self._ternary_unit()]
-        return Config(units=[*units, AesGcmUnit()] if self.aes_gcm else units)
+        if self.aes_gcm:
+            units.append(AesGcmUnit())
+        return Config(units=units, bus_bits=32, pipelined_dma=True)
 
     @property
     def message_bytes(self) -> int:

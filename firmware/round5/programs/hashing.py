@@ -32,8 +32,8 @@ class Hashes(ABC):
         """Ends the input, for an output of `length` bytes, or of any length if that is 0."""
 
     @abstractmethod
-    def uniform(self, sigma: Place, bank: int) -> None:
-        """Fills an operand bank with the public vector."""
+    def uniform(self, sigma: Place) -> None:
+        """Sends the public vector to the sponge's queue, as `uniform_words` words."""
 
     @abstractmethod
     def open_secrets(self, label: str, seed: Place, count: int) -> None:
@@ -61,7 +61,7 @@ class Hashes(ABC):
     def add(self, item: Place, length: int) -> None:
         with self._program.shared():
             self.begin_item(length)
-            self._program.copy(item, Sink.SPONGE, length)
+            self._program.copy(item, Sink.SPONGE, length, paired=True)
 
     def finish(self, output: Place, length: int) -> None:
         self._program.write(output)
@@ -79,7 +79,7 @@ class Hashes(ABC):
         self.close(0)
 
     @property
-    def _uniform_words(self) -> int:
+    def uniform_words(self) -> int:
         return self._params.d if self._params.ring else OFFSET_RANGE
 
     def _sample(self, count: int) -> None:

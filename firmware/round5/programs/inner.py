@@ -43,17 +43,24 @@ class InnerScheme:
     def keygen(self, pk: Place, seed: Place) -> None:
         """Algorithm 1: writes B, the rounded product of A and S, behind the sigma in `pk`."""
         program, params = self._program, self._params
-        b_bytes = params.pk_bytes - params.kappa
-        self._expand_a(pk)
+        if params.ring:
+            self._sample_all("SGEN", seed, 1)
+            self._multiply_by_ring_a(pk)
+            self._coding.round_to_p(params.h1)
+            program.write(pk + params.kappa)
+            program.move(Source.CODEC, Sink.MEMORY, params.d, params.p_bits, close=True)
+        else:
+            self._non_ring_keygen(pk, seed)
+
+    def _non_ring_keygen(self, pk: Place, seed: Place) -> None:
+        program, params = self._program, self._params
+        self._expand_matrix_a(pk)
         self._hashes.open_secrets("SGEN", seed, params.n_bar)
         keeps_columns = self._hashes.samples_ahead(params.n_bar)
 
         def multiply() -> None:
             self._hashes.next_secret("SGEN", seed, params.n_bar)
-            if params.ring:
-                self._products.convolve(A_BANK, params.d, forget=True)
-            else:
-                self._products.correlate(ProductKind.GATHER, OFFSET_RANGE, forget=not keeps_columns)
+            self._products.correlate(ProductKind.GATHER, OFFSET_RANGE, forget=not keeps_columns)
 
         def scatter_column() -> None:
             """B is stored by rows, so a column's values are spread over it, onto zeros."""
@@ -65,11 +72,8 @@ class InnerScheme:
         multiply()
         self._coding.round_to_p(params.h1)
         program.write(pk + params.kappa)
-        if params.ring:
-            program.move(Source.CODEC, Sink.MEMORY, params.d, params.p_bits, close=True)
-        else:
-            program.move(Source.ZERO, Sink.MEMORY, b_bytes, 8, close=True)
-            self._pipeline(params.n_bar, multiply, scatter_column)
+        program.move(Source.ZERO, Sink.MEMORY, params.pk_bytes - params.kappa, 8, close=True)
+        self._pipeline(params.n_bar, multiply, scatter_column)
         if keeps_columns:
             program.wipe(Store.SECRET, params.d)
 
@@ -85,18 +89,15 @@ class InnerScheme:
         program, params = self._program, self._params
         v = ct + params.u_bytes
 
-        def multiply() -> None:
-            if params.ring:
-                self._products.convolve(A_BANK, params.d, forget=True)
-            else:
-                self._products.correlate(ProductKind.SCATTER, params.d, forget=params.m_bar == 1)
+        def multiply_row() -> None:
+            self._products.correlate(ProductKind.SCATTER, params.d, forget=params.m_bar == 1)
 
         self._sample_all("RGEN", rho, params.m_bar)
         if params.ring:
-            self._products.ring_mask(pk + params.kappa, forget=False)
-            self._expand_a(pk)
+            self._products.load_peer(pk + params.kappa)
             self._coding.load_message(message)
-            multiply()
+            self._products.ring_mask(forget=False)
+            self._multiply_by_ring_a(pk)
             self._coding.hide_message(v, compare=compare)
         else:
             spread = params.n_bar > COLUMNS
@@ -105,8 +106,8 @@ class InnerScheme:
             self._products.drain_dots(order, run=COLUMNS if spread else params.m_bar)
             self._coding.load_message(message)
             self._coding.hide_message(v, compare=compare)
-            self._expand_a(pk)
-            multiply()
+            self._expand_matrix_a(pk)
+            multiply_row()
         program.wipe(self._message_stores, MESSAGE_BITS)
         yield
 
@@ -121,7 +122,7 @@ class InnerScheme:
                 Source.CODEC, sinks, params.d, params.p_bits, close=one_row, xor_memory=compare
             )
 
-        self._pipeline(params.m_bar, multiply, put_row)
+        self._pipeline(params.m_bar, multiply_row, put_row)
         if not one_row:
             program.wipe(Store.SECRET, params.d)
         u_bits = params.d * params.m_bar * params.p_bits
@@ -133,7 +134,7 @@ class InnerScheme:
         sinks = Sink.SPONGE if one_row else sinks
         if u_bits % 8:
             program.move(Source.ZERO, sinks, 1, -u_bits % 8)
-        program.copy(v, sinks, params.v_bytes, close=not one_row)
+        program.copy(v, sinks, params.v_bytes, close=not one_row, paired=True)
 
     @contextmanager
     def decrypt(self, seed: Place, ct: Place) -> Iterator[None]:
@@ -166,7 +167,8 @@ class InnerScheme:
         else:
             self._sample_all("SGEN", seed, params.n_bar)
             if params.ring:
-                self._products.ring_mask(ct, forget=True)
+                self._products.load_peer(ct)
+                self._products.ring_mask(forget=True)
             else:
                 self._products.sum_dots(ct, params.m_bar, DotOrder.COLUMNS, run=params.d)
                 self._products.drain_dots(DotOrder.COLUMNS, run=params.m_bar)
@@ -191,13 +193,21 @@ class InnerScheme:
         with self._program.repeat(count):
             self._hashes.next_secret(label, seed, count)
 
-    def _expand_a(self, sigma: Place) -> None:
-        """The public parameter A (section 2.4.2): a vector, and for a matrix its rows' offsets."""
-        if not self._params.ring:
-            self._program.wipe(Store.OFFSETS, OFFSET_RANGE)
-        self._hashes.uniform(sigma, A_BANK)
-        if not self._params.ring:
-            self._hashes.offsets(sigma)
+    def _multiply_by_ring_a(self, sigma: Place) -> None:
+        """Starts the product of the secret and A (section 2.4.2), which follows A as it is made."""
+        self._await_a()
+        self._products.convolve(A_BANK, self._params.d, forget=True)
+        self._hashes.uniform(sigma)
+
+    def _expand_matrix_a(self, sigma: Place) -> None:
+        """A (section 2.4.2) is a vector, and the offset in it of each row."""
+        self._program.wipe(Store.OFFSETS, OFFSET_RANGE)
+        self._await_a()
+        self._hashes.uniform(sigma)
+        self._hashes.offsets(sigma)
+
+    def _await_a(self) -> None:
+        self._program.emit(isa.OPERAND, bank=A_BANK, queued_words=self._hashes.uniform_words)
 
     def _pipeline(self, count: int, multiply: Callable[[], None], take: Callable[[], None]) -> None:
         """Makes `count` products, of which the first is under way. Each one's results are taken

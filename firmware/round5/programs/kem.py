@@ -26,7 +26,7 @@ def keypair(params: Round5Set) -> Program:
     InnerScheme(program, params, EXTRA).keygen(PK, SK)
     if params.cca:
         program.write(SK + 2 * params.kappa)
-        program.copy(PK, Sink.MEMORY, params.pk_bytes, close=True)
+        program.copy(PK, Sink.MEMORY, params.pk_bytes, close=True, paired=True)
     return program
 
 

@@ -56,13 +56,17 @@ class Products:
             indexed=indexed,
         )
 
-    def ring_mask(self, peer: Place, *, forget: bool) -> None:
-        """Starts the mask of a ring set, from the other party's B or U."""
+    def load_peer(self, peer: Place) -> None:
+        """Takes in the other party's B or U, of a ring set."""
         program, params = self._program, self._params
-        program.read(peer, params.p_bits)
+        program.read(peer, params.p_bits, paired=True)
         program.emit(isa.OPERAND, bank=_PEER_BANK)
-        program.move(Source.MEMORY, Sink.OPERAND, params.d, params.p_bits)
-        self.convolve(_PEER_BANK, params.mu, forget=forget, reduced=reduces_mask(self._params))
+        program.move(Source.MEMORY, Sink.OPERAND, params.d, params.p_bits, paired=True)
+
+    def ring_mask(self, *, forget: bool) -> None:
+        """Starts the mask of a ring set, from what `load_peer` took in."""
+        params = self._params
+        self.convolve(_PEER_BANK, params.mu, forget=forget, reduced=reduces_mask(params))
 
     def sum_dots(
         self, matrix: Place, vectors: int, order: DotOrder, *, run: int, forget: bool = False

@@ -21,11 +21,9 @@ class _StreamHashes(Hashes):
     def close(self, length: int) -> None:
         self._program.absorb(self._suffix, close=True)
 
-    def uniform(self, sigma: Place, bank: int) -> None:
-        self._program.emit(isa.OPERAND, bank=bank)
-        self.begin("AGEN", sigma)
+    def uniform(self, sigma: Place) -> None:
+        self.begin("AGEN", sigma, queued_words=self.uniform_words)
         self.close(0)
-        self._program.move(Source.SPONGE, Sink.OPERAND, self._uniform_words)
 
     def samples_ahead(self, count: int) -> bool:
         return 1 < count <= COLUMNS

@@ -41,15 +41,16 @@ class TupleHashes(Hashes):
     def close(self, length: int) -> None:
         self._program.absorb(_trailer(length), close=True)
 
-    def uniform(self, sigma: Place, bank: int) -> None:
-        """The blocks go through the sponge's queue, so each is begun during the one before."""
-        program = self._program
-        block_words = -(-self._uniform_words // _UNIFORM_BLOCKS)
-        with program.shared():
-            program.emit(isa.OPERAND, bank=bank, queued_words=_UNIFORM_BLOCKS * block_words)
-            with program.repeat(_UNIFORM_BLOCKS):
-                self.begin("AGEN", sigma, queued_words=block_words)
-                self._close_with_index(2 * block_words)
+    @property
+    def uniform_words(self) -> int:
+        return -(-super().uniform_words // _UNIFORM_BLOCKS) * _UNIFORM_BLOCKS
+
+    def uniform(self, sigma: Place) -> None:
+        """Each block is a hash of its own, which is begun during the one before."""
+        program, block_words = self._program, self.uniform_words // _UNIFORM_BLOCKS
+        with program.shared(), program.repeat(_UNIFORM_BLOCKS):
+            self.begin("AGEN", sigma, queued_words=block_words)
+            self._close_with_index(2 * block_words)
 
     def open_secrets(self, label: str, seed: Place, count: int) -> None:
         self._program.emit(isa.SAMPLER, reciprocal=reciprocal(self._params.d))

@@ -1,12 +1,10 @@
 """The one path to memory: a Wishbone master, and the vault beside it."""
 
-from enum import IntEnum
-
-from amaranth import Cat, Module, Mux, ResetSignal, Signal, Value
+from amaranth import Cat, Const, Module, Mux, ResetSignal, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..streams import SWEEP
+from ..streams import SWEEP, delayed
 from .vault import Vault
 
 MEMORY_BITS = 32
@@ -35,34 +33,48 @@ _READ = {
     "request": Out(1),
     "word": Out(ADDRESS_BITS),
     "vault": Out(1),
+    "taken": In(1),
+    "cancel": Out(1),
     "done": In(1),
     "failed": In(1),
     "read_data": In(MEMORY_BITS),
 }
 READ_ACCESS = wiring.Signature(_READ)
-"""A request stays unchanged until it is `done` or has `failed`."""
+"""A request that is `taken` is later `done` or has `failed`, in order, unless `cancel` came."""
 WRITE_ACCESS = wiring.Signature(
-    {**_READ, "write": Out(1), "data": Out(MEMORY_BITS), "bytes": Out(MEMORY_BYTES)}
+    {
+        **_READ,
+        "write": Out(1),
+        "data": Out(MEMORY_BITS),
+        "bytes": Out(MEMORY_BYTES),
+        "pending": In(1),
+    }
+)
+"""Only its reads are `done`. It is `pending` while any request has been taken but not answered."""
+
+_CLIENTS = data.StructLayout({"writer": 1, "fetcher": 1, "reader": 1})
+"""A bit for each, in their order of priority."""
+_ACCESS = data.StructLayout(
+    {"valid": 1, "client": _CLIENTS, "word": ADDRESS_BITS, "vault": 1, "write": 1}
 )
 
 
-class _Client(IntEnum):
-    WRITER = 0
-    READER = 1
-    FETCHER = 2
-
-
 class MemoryPort(wiring.Component):
-    """Serves the writer, the reader and the command fetcher.
+    """Serves the writer, the command fetcher and the reader.
 
-    After each access the port passes to the first of the others that is waiting. If none is, it
-    stays, and another client's next request takes a cycle longer.
+        cycle  0                   1                    2
+        stage  take                asking               answered
+               the first request   it is on the bus,    its data goes to the client
+               that is waiting     or at the vault
 
-    An access to the vault is done in the cycle after it was asked for. `discard` makes the vault
-    ignore writes, which take just as long.
+    On a classic bus an access keeps `asking` until it is answered. A `pipelined` one takes an
+    access in every cycle, and must answer it in the next.
+
+    `discard` makes the vault ignore writes, which take just as long.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, pipelined: bool) -> None:
+        self._pipelined = pipelined
         super().__init__(
             {
                 "writer": In(WRITE_ACCESS),
@@ -76,54 +88,57 @@ class MemoryPort(wiring.Component):
         )
 
     def elaborate(self, platform: object) -> Module:
-        m = Module()
-        clients = {
-            _Client.WRITER: self.writer,
-            _Client.READER: self.reader,
-            _Client.FETCHER: self.fetcher,
-        }
-        # An access is under way from its second cycle, and keeps the port until it is answered.
-        under_way, owner, in_vault = Signal(), Signal(_Client, init=_Client.FETCHER), Signal()
+        m, bus, writer = Module(), self.bus, self.writer
+        clients = {name: getattr(self, name) for name in _CLIENTS.members}
+        requests = Cat(client.request for client in clients.values())
+        kept = ~Cat(client.cancel for client in clients.values())
+        asking = Signal(_ACCESS)
+        if self._pipelined:
+            answered, is_free = delayed(m, asking, name="answered"), Const(1)
+            m.d.sync += answered.client.eq(asking.client.as_value() & kept)
+        else:
+            answered, is_free = asking, ~asking.valid | asking.vault | bus.ack | bus.err
 
-        def of_owner(writer: Value, reader: Value, fetcher: Value) -> Value:
-            other = Mux(owner == _Client.READER, reader, fetcher)
-            return Mux(owner == _Client.WRITER, writer, other)
+        # Take.
+        for rank, client in enumerate(clients.values()):
+            m.d.comb += client.taken.eq(is_free & client.request & ~requests[:rank].any())
+        m.d.sync += asking.client.eq(asking.client.as_value() & kept)
+        with m.If(is_free):
+            m.d.sync += [
+                asking.valid.eq(requests.any()),
+                asking.client.eq(Cat(client.taken for client in clients.values()) & kept),
+                asking.write.eq(writer.request & writer.write),
+                bus.sel.eq(Mux(writer.request & writer.write, writer.bytes, -1)),
+                bus.dat_w.eq(writer.data),
+            ]
+            for rank, client in enumerate(reversed(clients.values())):  # The last one wins.
+                with m.If(client.request | (rank == 0)):
+                    m.d.sync += asking.word.eq(client.word), asking.vault.eq(client.vault)
 
-        asks = of_owner(self.writer.request, self.reader.request, self.fetcher.request)
-        asks_vault = of_owner(self.writer.vault, self.reader.vault, self.fetcher.vault)
-        done = under_way & (in_vault | self.bus.ack)
-        failed = under_way & ~in_vault & self.bus.err
-        goes_on = asks & ~done & ~failed
-        m.d.sync += under_way.eq(goes_on), in_vault.eq(asks_vault)
-
-        # The owner is a register, since the address that it chooses must reach every block RAM.
-        for name, client in reversed(clients.items()):  # The last assignment wins.
-            with m.If(~goes_on & client.request & (owner != name)):
-                m.d.sync += owner.eq(name)
-        m.d.comb += [
-            self.busy.eq(Cat(client.request for client in clients.values()).any()),
-            # No access begins in a reset, whose address would change before its second cycle.
-            self.bus.cyc.eq(asks & ~asks_vault & ~ResetSignal()),
-            self.bus.stb.eq(self.bus.cyc),
-            self.bus.adr.eq(of_owner(self.writer.word, self.reader.word, self.fetcher.word)),
-            self.bus.we.eq((owner == _Client.WRITER) & self.writer.write),
-            self.bus.sel.eq(Mux(self.bus.we, self.writer.bytes, -1)),
-            self.bus.dat_w.eq(self.writer.data),
-        ]
-        for name, client in clients.items():
-            m.d.comb += client.done.eq(done & (owner == name))
-            m.d.comb += client.failed.eq(failed & (owner == name))
-
+        # Ask. No access begins in a reset, whose address would change before its second cycle.
         m.submodules.vault = vault = Vault(bits=MEMORY_BITS)
         wiring.connect(m, wiring.flipped(self.wipe), vault.wipe)
         m.d.comb += [
-            vault.read_word.eq(self.reader.word),
-            vault.write.eq(under_way & in_vault & (owner == _Client.WRITER)),
-            vault.write_word.eq(self.writer.word),
-            vault.write_data.eq(self.writer.data),
+            bus.stb.eq(asking.valid & ~asking.vault & ~ResetSignal()),
+            bus.cyc.eq(bus.stb | (answered.valid & ~answered.vault & ~ResetSignal())),
+            bus.adr.eq(asking.word),
+            bus.we.eq(asking.write),
+            vault.write.eq(asking.write & asking.vault),
+            vault.write_word.eq(asking.word),
+            vault.write_data.eq(bus.dat_w),
             vault.discard.eq(self.discard),
-            self.reader.read_data.eq(Mux(in_vault, vault.read_data, self.bus.dat_r)),
-            self.writer.read_data.eq(self.bus.dat_r),
-            self.fetcher.read_data.eq(self.bus.dat_r),
+            vault.read_word.eq(answered.word),
         ]
+
+        # Answer. Idle data is zero, as the clients' queues wipe themselves with it.
+        read_data = Mux(answered.valid, Mux(answered.vault, vault.read_data, bus.dat_r), 0)
+        for name, client in clients.items():
+            is_mine = answered.client[name]
+            m.d.comb += [
+                client.done.eq(is_mine & ~answered.write & (answered.vault | bus.ack)),
+                client.failed.eq(is_mine & ~answered.vault & bus.err),
+                client.read_data.eq(read_data),
+            ]
+        m.d.comb += writer.pending.eq(asking.client.writer | answered.client.writer)
+        m.d.comb += self.busy.eq(requests.any() | asking.valid | answered.valid)
         return m

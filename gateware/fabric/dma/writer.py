@@ -15,11 +15,11 @@ class Writer(wiring.Component):
 
     The last bytes go out with the closing field. With `scatter`, fields can instead be ORed into
     memory at a stride, from any bit address. After a bus error it stays busy and sets `failed`.
-    `if_equal` is that operand of the last WRITE.
+    `if_equal` is that operand of the last WRITE. A `prompt` port takes every request at once.
     """
 
-    def __init__(self, *, bus_bits: int, scatter: bool) -> None:
-        self._bus_bits, self._can_scatter = bus_bits, scatter
+    def __init__(self, *, bus_bits: int, scatter: bool, prompt: bool) -> None:
+        self._bus_bits, self._can_scatter, self._prompt = bus_bits, scatter, prompt
         super().__init__(
             {
                 "command": command_port(WRITE),
@@ -37,14 +37,15 @@ class Writer(wiring.Component):
         m = Module()
         m.submodules.packer = packer = Packer(bits=self._bus_bits)
         scattering, stepping = Signal(), Signal()
-        storing = self.access.request | self.failed
+        access, merging = self.access, Signal()
+        storing = merging | self.failed | (0 if self._prompt else access.request)
         m.d.comb += [
             # A scattered field is a string of its own.
             packer.i.payload.eq(self.i.payload),
             packer.i.payload.close.eq(self.i.payload.close | scattering),
             packer.i.valid.eq(self.i.valid & ~stepping),
             self.i.ready.eq(packer.i.ready & ~stepping),
-            self.busy.eq(packer.busy | storing | stepping),
+            self.busy.eq(packer.busy | storing | stepping | access.request | access.pending),
             self.command.ready.eq(~self.busy),
             self.scatter.ready.eq(~self.busy),
         ]
@@ -69,8 +70,10 @@ class Writer(wiring.Component):
                 m.d.sync += next_place.eq(self.place), scattering.eq(0)
 
         m.d.comb += packer.skip.eq(seeks), packer.skip_bits.eq(origin.bit)
-        self._gather(m, packer.o, seeks, origin, storing=storing, merges=scattering)
-        self._store(m)
+        self._store(m, merging)
+        with m.If(self._gather(m, packer.o, seeks, origin, storing=storing)):
+            m.d.sync += access.request.eq(1), merging.eq(scattering)
+        m.d.comb += access.write.eq(~merging)
         return m
 
     def _gather(
@@ -81,9 +84,8 @@ class Writer(wiring.Component):
         origin: data.View,
         *,
         storing: Value,
-        merges: Value,
-    ) -> None:
-        """Collects packed words into a memory word, of which each is one part, and stores that."""
+    ) -> Value:
+        """Collects packed words as the parts of a memory word. Returns whether one is complete."""
         access, part_bits = self.access, self._bus_bits
         parts, part_bytes = MEMORY_BITS // part_bits, part_bits // 8
         word, part = Signal.like(access.word), Signal(index_shape(parts))
@@ -113,21 +115,21 @@ class Writer(wiring.Component):
                     access.word.eq(word),
                     access.data.eq(Cat(word_data)),
                     access.bytes.eq(Cat(word_bytes)),
-                    access.write.eq(~merges),
-                    access.request.eq(1),
                     word.eq(word + 1),
                 ]
         with m.If(seeks):
             m.d.sync += word.eq(origin.word), part.eq(origin.bit[len(self.i.payload.last_bit) :])
             m.d.sync += first_byte.eq(origin.bit >> 3)
+        return fired(packed) & ends_word
 
-    def _store(self, m: Module) -> None:
-        """Writes the gathered word. A scattered one is first ORed with what memory holds."""
+    def _store(self, m: Module, merging: Signal) -> None:
+        """Writes the gathered word. While `merging`, it first waits for what memory holds there."""
         access = self.access
-        with m.If(access.done & access.write):
+        with m.If(access.taken):
             m.d.sync += access.request.eq(0)
         if self._can_scatter:
             with m.If(access.done):
-                m.d.sync += access.data.eq(access.data | access.read_data), access.write.eq(1)
+                m.d.sync += access.data.eq(access.data | access.read_data), merging.eq(0)
+                m.d.sync += access.request.eq(1)
         with m.If(access.failed):
-            m.d.sync += self.failed.eq(1), access.request.eq(0)
+            m.d.sync += self.failed.eq(1)

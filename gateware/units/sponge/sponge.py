@@ -5,6 +5,7 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...fabric.packer import Packer
+from ...fabric.queue import Queue
 from ...fabric.streams import (
     StreamRegister,
     command_port,
@@ -15,8 +16,9 @@ from ...fabric.streams import (
     latched,
 )
 from .commands import SPONGE, WORD_BITS
-from .queue import Queue
 from .ring import StateRing
+
+_QUEUED_CHUNKS = 31
 
 
 class Sponge(wiring.Component):
@@ -62,7 +64,7 @@ class Sponge(wiring.Component):
         """Gathers fields into chunks, and puts a mark among them for each command."""
         ring, bus_bits = self._ring, self._bus_bits
         m.submodules.packer = packer = Packer(bits=bus_bits)
-        m.submodules.input_queue = queue = Queue(ring.input)
+        m.submodules.input_queue = queue = Queue(ring.input, capacity=_QUEUED_CHUNKS)
         wiring.connect(m, wiring.flipped(self.i), packer.i)
         wiring.connect(m, queue.o, ring.i)
 
@@ -97,7 +99,7 @@ class Sponge(wiring.Component):
     def _give_output(self, m: Module) -> None:
         """Cuts the chunks into words."""
         ring = self._ring
-        m.submodules.output_queue = queue = Queue(ring.output)
+        m.submodules.output_queue = queue = Queue(ring.output, capacity=_QUEUED_CHUNKS)
         m.submodules.output_register = register = StreamRegister(ring.output)
         join(m, queue.o, register.i)
         chunk, drops = register.o, ring.abandons_output

@@ -1,11 +1,11 @@
 """How the ternary unit plugs into the fabric, and when each of its commands may start."""
 
-from amaranth import Const, Value
+from amaranth import Const, EnableInserter, Value
 from amaranth.lib import wiring
 
 from ...fabric.backplane import Backplane
 from ...fabric.commands import FROM_MEMORY
-from ...fabric.streams import command_stream, fired, join, latched
+from ...fabric.streams import command_stream, fields, fired, join, latched, pass_handshake
 from ..sponge.commands import FROM_QUEUE, FROM_SPONGE
 from . import commands
 from .codec import Codec
@@ -28,14 +28,13 @@ class Attachment:
         self._codec = plane.add("codec", Codec(bits=bits))
         self._codeword = plane.add("codeword", CodewordStore(all_codes=matrix))
         store = CopiedStore if geometry.chains > 1 else VectorStore
-        self._secrets = plane.add(
-            "secrets", store(secret_entry(matrix=matrix), readers=3 if matrix else 2)
-        )
+        self._secrets = store(secret_entry(matrix=matrix), readers=3 if matrix else 2)
+        self._add_store("secrets", self._secrets)
 
         # The secrets have one read port, so a command that uses them waits for all their other
         # users. The mover is among those, since it feeds the dot products.
         self._vectors_in_use = self._sampler.busy | self._multiplier.busy
-        self._secret_users = [self._vectors_in_use, plane.wiper.busy, plane.mover.busy]
+        self._secret_users = [self._sampler.busy, plane.wiper.busy, plane.mover.busy]
         summing = self._attach_matrix_engines() if matrix else Const(0)
         self._secret_users.append(summing)
         plane.wipe(commands.SECRET_STORE, self._secrets.wipe, in_use=self._vectors_in_use | summing)
@@ -45,6 +44,9 @@ class Attachment:
         self._attach_codec()
         self._attach_codeword()
 
+    def _add_store(self, name: str, store: VectorStore) -> None:
+        self._plane.add(name, EnableInserter(self._multiplier.runs)(store))
+
     def _attach_sampler(self) -> None:
         plane, m, sampler = self._plane, self._plane.m, self._sampler
         wiring.connect(m, sampler.secret_read, self._secrets.read[0])
@@ -53,7 +55,9 @@ class Attachment:
         m.d.comb += sampler.last_term.eq(self._multiplier.shape.last_term)
         plane.tap(FROM_SPONGE, sampler.i, busy=sampler.busy)
         plane.issue(commands.SAMPLER, sampler.settings)
-        plane.issue(commands.SAMPLE, sampler.command, waits_for=self._secret_users)
+        plane.issue(
+            commands.SAMPLE, sampler.command, waits_for=[*self._secret_users, self._multiplier.busy]
+        )
         plane.works_alone(busy=sampler.busy, progress=fired(sampler.i))
         plane.show(commands.SAMPLING, sampler.busy)
 
@@ -66,19 +70,32 @@ class Attachment:
         shape = command_stream(commands.SHAPE).create()
         m.d.comb += shape.ready.eq(1), multiplier.shape.eq(latched(m, shape))
         m.d.comb += multiplier.column.eq(plane.sequencer.index)
-        plane.consume(commands.TO_OPERAND, multiplier.operand)
+        self._feed_operands()
         plane.tap(FROM_QUEUE, multiplier.queued_operand)
         plane.issue(commands.SHAPE, shape, waits_for=[self._vectors_in_use])
-        plane.issue(commands.OPERAND, multiplier.operand_command, waits_for=[plane.mover.busy])
         plane.issue(
-            commands.PRODUCT,
-            multiplier.command,
-            waits_for=[*self._secret_users, multiplier.filling],
+            commands.OPERAND,
+            multiplier.operand_command,
+            waits_for=[plane.mover.busy, multiplier.crowded],
         )
+        plane.issue(commands.PRODUCT, multiplier.command, waits_for=self._secret_users)
         plane.wipe(commands.SUM_STORE, multiplier.wipe, in_use=self._vectors_in_use)
         plane.works_alone(busy=multiplier.busy, progress=multiplier.working)
         plane.works_alone(busy=multiplier.filling, progress=fired(multiplier.queued_operand))
         plane.show(commands.MULTIPLYING, multiplier.working)
+
+    def _feed_operands(self) -> None:
+        """Cuts a pair of fields in two. The first keeps the second's bits above its own."""
+        plane, operand = self._plane, self._multiplier.operand
+        arriving = fields(plane.bus_bits).create()
+        field = arriving.payload
+        plane.consume(commands.TO_OPERAND, arriving)
+        pass_handshake(plane.m, arriving, operand)
+        plane.m.d.comb += [
+            operand.payload.first.eq(field.data),
+            operand.payload.second.eq(field.data[1:] >> field.last_bit[1:]),
+            operand.payload.is_pair.eq(field.is_pair),
+        ]
 
     def _attach_codec(self) -> None:
         plane, m, codec = self._plane, self._plane.m, self._codec
@@ -109,7 +126,7 @@ class Attachment:
             m.d.comb += self._multiplier.second_offset.eq(offsets.second_entry)
         else:
             offsets = VectorStore(OFFSET, readers=2)
-        plane.add("offsets", offsets)
+        self._add_store("offsets", offsets)
         wiring.connect(m, self._sampler.offset_read, offsets.read[0])
         wiring.connect(m, self._sampler.offset_write, offsets.write)
         wiring.connect(m, self._multiplier.offset, offsets.read[1])
@@ -121,7 +138,9 @@ class Attachment:
         wiring.connect(m, dots.secret, self._secrets.read[2])
         join(m, dots.o, self._codec.dots)
         plane.consume(commands.TO_DOTS, dots.i)
-        plane.issue(commands.DOTS, dots.command, waits_for=self._secret_users)
+        plane.issue(
+            commands.DOTS, dots.command, waits_for=[*self._secret_users, self._multiplier.busy]
+        )
         plane.wipe(commands.DOT_STORE, dots.wipe, in_use=dots.busy)
         plane.works_alone(busy=dots.busy)
         return dots.busy

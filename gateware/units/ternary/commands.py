@@ -107,7 +107,7 @@ OPERAND = Command(
     23,
     "multiplier",
     "Starts filling one of the two operand banks. It takes `queued_words` from SPONGE_QUEUE in the "
-    "background.",
+    "background, and a PRODUCT need not wait for the last of them.",
     bank=1,
     queued_words=INDEX_BITS + 1,
 )
@@ -170,7 +170,12 @@ DOTS = Command(
 
 FROM_CODEC = Source("CODEC", 3, "The results of a product, as the last CODEC said to treat them.")
 FROM_CODEWORD = Source("CODEWORD", 4, "The symbols of an encoded or corrected message.")
-TO_OPERAND = Sink("OPERAND", 2, "The coefficients of the bank that the last OPERAND named.")
+TO_OPERAND = Sink(
+    "OPERAND",
+    2,
+    "The coefficients of the bank that the last OPERAND named. Paired ones begin at an even "
+    "place, and count only modulo 2 to the power of their width.",
+)
 TO_CODEWORD = Sink("CODEWORD", 3, "The symbols of a message, and then of its parity.")
 TO_DOTS = Sink("DOTS", 4, "The elements of a matrix.")
 

@@ -1,6 +1,6 @@
 """The secret and offset stores around an engine under test."""
 
-from amaranth import Module
+from amaranth import EnableInserter, Module
 from amaranth.lib import wiring
 from r5soc.gateware.units.ternary.stores import (
     OFFSET,
@@ -30,7 +30,8 @@ class Stores:
         else:
             self.secrets = VectorStore(entry, readers=2)
             self.offsets = VectorStore(OFFSET, readers=2)
-        m.submodules.secrets, m.submodules.offsets = self.secrets, self.offsets
+        with_engine = EnableInserter(getattr(engine, "runs", {}))
+        m.submodules += with_engine(self.secrets), with_engine(self.offsets)
 
     def connect(self, *pairs):
         for pair in pairs:

@@ -28,6 +28,9 @@ class LaneChain(wiring.Component):
     An adder lane is one LUT a bit, which leaves no carry-in: there a +1 coefficient adds the
     operand plus one. DSP lanes are exact.
 
+    They stand still in each cycle after one with `will_stop`, which no count above includes. A lane
+    may then take its term a cycle early, so they must not stop where two passes follow at once.
+
     The lanes forget their terms and sums soon after `active` falls, and at once after a reset.
     """
 
@@ -36,6 +39,7 @@ class LaneChain(wiring.Component):
         super().__init__(
             {
                 "active": In(1),
+                "will_stop": In(1),
                 "load": In(1),
                 "term": In(TERM),
                 "operands": In(bits).array(2),
@@ -46,19 +50,16 @@ class LaneChain(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, geometry = Module(), self._geometry
-        loads = Signal(geometry.chain_lanes)
-        m.d.sync += loads.eq(Cat(self.load, loads))
-
-        partial_sum, clearing, first = self.sum_in, ~self.active, 0
+        partial_sum, load, clearing, first = self.sum_in, self.load, ~self.active, 0
         for size in (*geometry.adder_groups, *geometry.dsp_groups):
             # Clearing spreads a group a cycle, well ahead of the sums.
             earlier_clearing, clearing = clearing, Signal(init=1, name=f"clearing{first}")
             m.d.sync += clearing.eq(earlier_clearing)
-            group = _Group(m, range(first, first + size), loads, clearing)
+            group = _Group(m, range(first, first + size), load, clearing, self.will_stop)
             choose = group.on_one_bus if geometry.gap else group.on_own_buses
             add = group.adders if first < sum(geometry.adder_groups) else group.dsps
             partial_sum = add(choose(self.term, self.operands), partial_sum)
-            first += size
+            load, first = group.loads[-1], first + size
         m.d.comb += self.sum_out.eq(partial_sum)
         return m
 
@@ -73,8 +74,15 @@ class _Factors(NamedTuple):
 class _Group:
     """Builds some consecutive lanes: first their factors, and then what adds those up."""
 
-    def __init__(self, m: Module, lanes: range, loads: Value, clearing: Value) -> None:
-        self._m, self._lanes, self._loads, self._clearing = m, lanes, loads, clearing
+    def __init__(
+        self, m: Module, lanes: range, load: Value, clearing: Value, will_stop: Value
+    ) -> None:
+        self._m, self._lanes, self._clearing = m, lanes, clearing
+        self._runs = Signal(name=f"runs{lanes[0]}", init=1)
+        m.d.sync += self._runs.eq(~will_stop | self._clearing)
+        self.loads = Signal(len(lanes), name=f"loads{lanes[0]}")
+        with m.If(self._runs):
+            m.d.sync += self.loads.eq(Cat(load, self.loads))
 
     def on_own_buses(self, term: data.View, buses: list[Value]) -> list[_Factors]:
         broadcast = bundle(self._m, "broadcast", term=term, even=buses[0], odd=buses[1])
@@ -87,7 +95,7 @@ class _Group:
         m, first = self._m, self._lanes[0]
         near = self._registered(f"broadcast{first}", term)
         bus, next_bus = Signal(name=f"bus{first}"), Signal(name=f"next_bus{first}")
-        m.d.comb += next_bus.eq(Mux(self._loads[first], near.bus, bus))
+        m.d.comb += next_bus.eq(Mux(self.loads[0], near.bus, bus))
         m.d.sync += bus.eq(next_bus)
         operand = self._registered(f"operand{first}", Mux(next_bus, buses[1], buses[0]))
         return [_Factors(self._held(lane, near.trit), operand) for lane in self._lanes]
@@ -119,13 +127,14 @@ class _Group:
     def _held(self, lane: int, offered: data.View) -> data.View:
         """What was `offered` when the load pulse last came by this lane."""
         held = Signal(offered.shape(), name=f"term{lane}", reset_less=True)
-        self._m.d.sync += held.eq(Mux(self._clearing, 0, Mux(self._loads[lane], offered, held)))
+        loads = self.loads[lane - self._lanes[0]]
+        self._m.d.sync += held.eq(Mux(self._clearing, 0, Mux(loads, offered, held)))
         return held
 
     def _registered(self, name: str, value: Value) -> Value:
         # Verilator runs these plain expressions much faster than registers with conditions.
         register = Signal(value.shape(), name=name, reset_less=True)
-        self._m.d.sync += register.eq(Mux(self._clearing, 0, value))
+        self._m.d.sync += register.eq(Mux(self._clearing, 0, Mux(self._runs, value, register)))
         return register
 
 

@@ -23,7 +23,7 @@ def build(lanes=LANES, columns=1):
 async def load(ctx, dut, a, terms, period, bank=0):
     ctx.set(dut.shape, {"last_term": terms - 1, "last_operand": period - 1})
     await command(ctx, dut.operand_command, bank=bank)
-    await send(ctx, dut.operand, [int(x) for x in a])
+    await send(ctx, dut.operand, [{"first": int(x)} for x in a])
 
 
 async def cycles_busy(ctx, dut):
@@ -69,6 +69,54 @@ def test_two_chains_convolve_at_lengths_around_each_of_theirs():
         for first, count in ((n, n + 1), (n // 2, 3))
     ]
     check_convolutions(TWO_CHAINS, cases, 0.2)
+
+
+def test_two_chains_share_a_pass_for_every_remainder_of_the_results():
+    a, s = rng.integers(65536, size=170), rng.integers(-1, 2, size=170)
+    counts = 64, 65, 66, 67, 68, 169, 170, 171
+    check_convolutions(TWO_CHAINS, [(a, s, 170 - count, count) for count in counts], 0)
+
+
+@pytest.mark.parametrize(("lanes", "n"), [(LANES, 14), (LANES, 40), (TWO_CHAINS, 170)])
+@pytest.mark.parametrize("stall", [0, 0.7])
+@pytest.mark.parametrize("few", [2, 12])
+def test_a_product_follows_another_and_its_own_arriving_operand(lanes, n, stall, few):
+    dut, stores = build(lanes)
+    a, b = rng.integers(65536, size=(2, n))
+    s = rng.integers(-1, 2, size=n)
+
+    async def bench(ctx):
+        ctx.set(dut.shape, {"last_term": n - 1, "last_operand": n})
+        await fill(ctx, stores.secrets, encode_secrets([s]))
+        await command(ctx, dut.operand_command, bank=1)
+        pairs = [{"first": int(x), "second": int(y), "is_pair": 1} for x, y in b.reshape(-1, 2)]
+        await send(ctx, dut.operand, pairs)
+        await command(ctx, dut.command, bank=1, first_operand=2, last_result=n - few)
+        await command(ctx, dut.operand_command, bank=0, queued_words=n)
+        await command(ctx, dut.command, first_operand=2, last_result=n, forget=1)
+        await send(ctx, dut.queued_operand, [int(x) for x in a], stall)
+        expected = [*convolve(b, s)[: n - few + 1], *convolve(a, s)]
+        assert await receive(ctx, dut.o, len(expected)) == expected
+        await cycles_busy(ctx, dut)
+        assert not any(await dump(ctx, stores.secrets, n))
+
+    simulate(stores.module, bench)
+
+
+def test_a_product_enters_while_the_last_one_drains():
+    dut, stores = build(64)
+
+    async def bench(ctx):
+        await load(ctx, dut, rng.integers(65536, size=60), 60, 61)
+        durations = []
+        for products in 1, 2:
+            for _ in range(products):
+                await command(ctx, dut.command, last_result=99)
+            durations.append(await cycles_busy(ctx, dut))
+            await receive(ctx, dut.o, 100 * products)
+        assert durations[1] - durations[0] < 110 < durations[0] - 50
+
+    simulate(stores.module, bench)
 
 
 @pytest.mark.parametrize(("lanes", "n"), [(LANES, 50), (TWO_CHAINS, 130)])
@@ -146,6 +194,7 @@ def test_gathers_and_scatters_a_matrix_with_results_left_waiting(lanes, has_few_
         await command(ctx, dut.command, kind=ProductKind.SCATTER, last_result=d - 1, indexed=1)
         ctx.set(dut.column, 7)
         await command(ctx, dut.command, kind=ProductKind.GATHER, last_result=2047, indexed=1)
+        await ctx.tick().until(~dut.crowded)
         await ctx.tick().repeat(2500)
         assert ctx.get(dut.busy & ~dut.working) != has_few_rows
         assert await receive(ctx, dut.o, d) == list(vectors[2] @ matrix % 65536)
