@@ -29,7 +29,7 @@ class Place:
 class _Loop:
     body: tuple["_Item", ...]
     stop: int
-    skip_first: bool
+    start: int
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Program:
         return body
 
     @contextmanager
-    def repeat(self, stop: int, *, skip_first: bool = False) -> Iterator[None]:
-        """Runs the body for each loop index below `stop`, or with `skip_first` for all but 0.
+    def repeat(self, stop: int, *, start: int = 0) -> Iterator[None]:
+        """Runs the body for each loop index from `start`, which is small, to below `stop`.
 
         Loops nest two deep, and the loop index is that of the innermost.
         """
@@ -65,21 +65,21 @@ class Program:
             raise ValueError(f"a loop repeats up to {1 << commands.LOOP_BITS} times, not {stop}")
         if self._open_loops == commands.LOOP_DEPTH:
             raise ValueError(f"loops nest only {commands.LOOP_DEPTH} deep")
-        is_nested, start = self._open_loops > 0, len(self.items)
+        is_nested, first_item = self._open_loops > 0, len(self.items)
         self._open_loops += 1
         try:
             yield
         finally:
             self._open_loops -= 1
-        body = self._take_from(start)
-        if stop <= skip_first:
+        body = self._take_from(first_item)
+        if stop <= start:
             return
         if is_nested:
             self.emit(commands.NEST)
         if stop == 1 and not is_nested:
             self.items += body  # Outside any loop the index is already 0.
         else:
-            self.items.append(_Loop(body, stop, skip_first))
+            self.items.append(_Loop(body, stop, start))
 
     @contextmanager
     def shared(self) -> Iterator[None]:
@@ -204,10 +204,9 @@ def link(programs: Sequence[Program]) -> Image:
             if isinstance(item, int):
                 words.append(item)
             elif isinstance(item, _Loop):
-                # To skip index 0, the loop begins with its own LOOP, which goes on to index 1.
-                body_start = len(words) + 1 if item.skip_first else len(words)
-                if item.skip_first:
-                    add(commands.LOOP, target=body_start, last_index=item.stop - 1)
+                for _ in range(item.start):  # A LOOP to the next command only skips an index.
+                    add(commands.LOOP, target=len(words) + 1, last_index=item.stop - 1)
+                body_start = len(words)
                 lay_out(item.body, subroutines)
                 add(commands.LOOP, target=body_start, last_index=item.stop - 1)
             elif item in subroutines:

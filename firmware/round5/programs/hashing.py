@@ -1,6 +1,7 @@
 """The commands with which each edition hashes and expands seeds."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 
 from ....gateware import isa
 from ....gateware.assembler import Place, Program
@@ -32,8 +33,12 @@ class Hashes(ABC):
         """Ends the input, for an output of `length` bytes, or of any length if that is 0."""
 
     @abstractmethod
-    def uniform(self, sigma: Place) -> None:
-        """Sends the public vector to the sponge's queue, as `uniform_words` words."""
+    def uniform(self, sigma: Place) -> AbstractContextManager[None]:
+        """Sends the public vector to the sponge's queue, as `uniform_words` words.
+
+        The `with` block arranges for them to be taken. It comes after as much of the hashing as the
+        sponge can hold meanwhile, so it may wait for the sampler at no cost.
+        """
 
     @abstractmethod
     def open_secrets(self, label: str, seed: Place, count: int) -> None:
@@ -64,10 +69,13 @@ class Hashes(ABC):
             self._program.copy(item, Sink.SPONGE, length, paired=True)
 
     def finish(self, output: Place, length: int) -> None:
+        self.close(length)
+        self.take(output, length)
+
+    def take(self, output: Place, length: int) -> None:
+        """Writes the output of a hash that has been closed."""
         self._program.write(output)
-        with self._program.shared():
-            self.close(length)
-            self._program.move(Source.SPONGE, Sink.MEMORY, length // 2, close=True)
+        self._program.move(Source.SPONGE, Sink.MEMORY, length // 2, close=True)
 
     def offsets(self, sigma: Place) -> None:
         """Samples the row offsets of a non-ring matrix."""
@@ -82,8 +90,12 @@ class Hashes(ABC):
     def uniform_words(self) -> int:
         return self._params.d if self._params.ring else OFFSET_RANGE
 
-    def _sample(self, count: int) -> None:
+    def _sample(self, count: int, *, queued: bool = False) -> None:
         params, indexed = self._params, count <= COLUMNS
         self._program.emit(
-            isa.SAMPLE, last_word=params.hmax - 1, last_accepted=params.h - 1, indexed=indexed
+            isa.SAMPLE,
+            last_word=params.hmax - 1,
+            last_accepted=params.h - 1,
+            indexed=indexed,
+            queued=queued,
         )

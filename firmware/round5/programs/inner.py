@@ -45,7 +45,8 @@ class InnerScheme:
         program, params = self._program, self._params
         if params.ring:
             self._sample_all("SGEN", seed, 1)
-            self._multiply_by_ring_a(pk)
+            with self._hashes.uniform(pk):
+                self._multiply_by_ring_a()
             self._coding.round_to_p(params.h1)
             program.write(pk + params.kappa)
             program.move(Source.CODEC, Sink.MEMORY, params.d, params.p_bits, close=True)
@@ -95,9 +96,10 @@ class InnerScheme:
         self._sample_all("RGEN", rho, params.m_bar)
         if params.ring:
             self._products.load_peer(pk + params.kappa)
-            self._coding.load_message(message)
             self._products.ring_mask(forget=False)
-            self._multiply_by_ring_a(pk)
+            with self._hashes.uniform(pk):
+                self._coding.load_message(message)
+                self._multiply_by_ring_a()
             self._coding.hide_message(v, compare=compare)
         else:
             spread = params.n_bar > COLUMNS
@@ -193,17 +195,16 @@ class InnerScheme:
         with self._program.repeat(count):
             self._hashes.next_secret(label, seed, count)
 
-    def _multiply_by_ring_a(self, sigma: Place) -> None:
+    def _multiply_by_ring_a(self) -> None:
         """Starts the product of the secret and A (section 2.4.2), which follows A as it is made."""
         self._await_a()
         self._products.convolve(A_BANK, self._params.d, forget=True)
-        self._hashes.uniform(sigma)
 
     def _expand_matrix_a(self, sigma: Place) -> None:
         """A (section 2.4.2) is a vector, and the offset in it of each row."""
         self._program.wipe(Store.OFFSETS, OFFSET_RANGE)
-        self._await_a()
-        self._hashes.uniform(sigma)
+        with self._hashes.uniform(sigma):
+            self._await_a()
         self._hashes.offsets(sigma)
 
     def _await_a(self) -> None:
@@ -212,7 +213,7 @@ class InnerScheme:
     def _pipeline(self, count: int, multiply: Callable[[], None], take: Callable[[], None]) -> None:
         """Makes `count` products, of which the first is under way. Each one's results are taken
         while the next is being made."""
-        with self._program.repeat(count, skip_first=True):
+        with self._program.repeat(count, start=1):
             multiply()
             take()
         take()

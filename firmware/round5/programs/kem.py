@@ -93,14 +93,15 @@ def _cca_decaps(params: Round5Set) -> Program:
     y, pk = SK + kappa, SK + 2 * kappa
     key, rho, message, secret = (VAULT + i * kappa for i in range(4))
 
-    def hash_ciphertext(prefix: Place, output: Place) -> None:
+    def hash_ciphertext(prefix: Place) -> None:
         hashes.begin("HCCAKEM", prefix)
         hashes.add(CT, params.ct_bytes)
-        hashes.finish(output, kappa)
+        hashes.close(kappa)
 
     # Decrypt m. Meanwhile `secret` becomes H(y, ct), the secret of a rejected ciphertext.
     with inner.decrypt(SK, CT):
-        hash_ciphertext(y, secret)
+        hash_ciphertext(y)
+        hashes.take(secret, kappa)
         hashes.begin("GCCAKEM", None)
         program.write(message)
     program.move(Source.CODEWORD, Sink.SPONGE | Sink.MEMORY, 8 * kappa, 1, close=True)
@@ -116,14 +117,14 @@ def _cca_decaps(params: Round5Set) -> Program:
         program.move(Source.SPONGE, Sink.MISMATCH, kappa // 2, xor_memory=True)
         program.move(Source.SPONGE, Sink.MEMORY, kappa // 2, close=True)
 
-    # Encrypt m again and compare. Meanwhile `key` becomes H(L, ct), the secret of an accepted one.
+    # Encrypt m again and compare. Meanwhile H(L, ct) is made, the secret of an accepted one.
     with inner.encrypt(pk, message, rho, CT, compare=True):
-        hash_ciphertext(key, key)
+        hash_ciphertext(key)
 
-    # That replaces `secret` only if nothing differed. The copy takes the same time either way.
+    # That replaces `secret` only if nothing differed. The write takes the same time either way.
     with program.shared():
         program.write(secret, if_equal=True)
-        program.copy(key, Sink.MEMORY, kappa, close=True)
+        program.move(Source.SPONGE, Sink.MEMORY, kappa // 2, close=True)
         program.write(SS)
         program.copy(secret, Sink.MEMORY, kappa, close=True)
     program.wipe(Store.VAULT, 4 * kappa // _VAULT_WORD_BYTES)

@@ -1,5 +1,8 @@
 """The hashes of the earlier editions: plain concatenation, and one stream for each seed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ....gateware import isa
 from ....gateware.assembler import Place
 from ....gateware.isa import Sink, Source
@@ -21,7 +24,9 @@ class _StreamHashes(Hashes):
     def close(self, length: int) -> None:
         self._program.absorb(self._suffix, close=True)
 
-    def uniform(self, sigma: Place) -> None:
+    @contextmanager
+    def uniform(self, sigma: Place) -> Iterator[None]:
+        yield
         self.begin("AGEN", sigma, queued_words=self.uniform_words)
         self.close(0)
 

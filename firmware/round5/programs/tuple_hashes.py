@@ -1,5 +1,8 @@
 """The hashes of the 2020 edition, all of them TupleHash (SP 800-185)."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ....gateware import isa
 from ....gateware.assembler import Place
 from ....gateware.units.sponge.commands import SpongeStart
@@ -8,6 +11,8 @@ from .hashing import Hashes
 
 CSHAKE_SUFFIX = b"\x04"
 _UNIFORM_BLOCKS = 8
+_BLOCKS_AHEAD = 2
+"""The sponge holds one hash that is under way, and the input of the next."""
 
 
 def _integer(value: int) -> bytes:
@@ -45,21 +50,28 @@ class TupleHashes(Hashes):
     def uniform_words(self) -> int:
         return -(-super().uniform_words // _UNIFORM_BLOCKS) * _UNIFORM_BLOCKS
 
-    def uniform(self, sigma: Place) -> None:
+    @contextmanager
+    def uniform(self, sigma: Place) -> Iterator[None]:
         """Each block is a hash of its own, which is begun during the one before."""
         program, block_words = self._program, self.uniform_words // _UNIFORM_BLOCKS
-        with program.shared(), program.repeat(_UNIFORM_BLOCKS):
-            self.begin("AGEN", sigma, queued_words=block_words)
-            self._close_with_index(2 * block_words)
+
+        def hash_blocks(start: int, stop: int) -> None:
+            with program.repeat(stop, start=start), program.shared():
+                self.begin("AGEN", sigma, queued_words=block_words)
+                self._close_with_index(2 * block_words)
+
+        hash_blocks(0, _BLOCKS_AHEAD)
+        yield
+        hash_blocks(_BLOCKS_AHEAD, _UNIFORM_BLOCKS)
 
     def open_secrets(self, label: str, seed: Place, count: int) -> None:
         self._program.emit(isa.SAMPLER, reciprocal=reciprocal(self._params.d))
 
     def next_secret(self, label: str, seed: Place, count: int) -> None:
-        self.begin(label, seed)
+        self.begin(label, seed, queued_words=self._params.hmax)
         with self._program.shared():
             self._close_with_index(0)
-            self._sample(count)
+            self._sample(count, queued=True)
 
     def _close_with_index(self, output_bytes: int) -> None:
         """Ends a hash whose last item is one byte, the loop's index. It shares a 16-bit field with

@@ -1,10 +1,11 @@
 """How the ternary unit plugs into the fabric, and when each of its commands may start."""
 
 from amaranth import Const, EnableInserter, Value
-from amaranth.lib import wiring
+from amaranth.lib import stream, wiring
 
 from ...fabric.backplane import Backplane
 from ...fabric.commands import FROM_MEMORY
+from ...fabric.declarations import Source
 from ...fabric.streams import command_stream, fields, fired, join, latched, pass_handshake
 from ..sponge.commands import FROM_QUEUE, FROM_SPONGE
 from . import commands
@@ -34,9 +35,9 @@ class Attachment:
         # The secrets have one read port, so a command that uses them waits for all their other
         # users. The mover is among those, since it feeds the dot products.
         self._vectors_in_use = self._sampler.busy | self._multiplier.busy
-        self._secret_users = [self._sampler.busy, plane.wiper.busy, plane.mover.busy]
+        self._other_users = [plane.wiper.busy, plane.mover.busy]
         summing = self._attach_matrix_engines() if matrix else Const(0)
-        self._secret_users.append(summing)
+        self._other_users.append(summing)
         plane.wipe(commands.SECRET_STORE, self._secrets.wipe, in_use=self._vectors_in_use | summing)
 
         self._attach_sampler()
@@ -47,16 +48,25 @@ class Attachment:
     def _add_store(self, name: str, store: VectorStore) -> None:
         self._plane.add(name, EnableInserter(self._multiplier.runs)(store))
 
+    def _tap(self, source: Source, port: stream.Interface, *, when: Value) -> None:
+        m, tap = self._plane.m, port.signature.flip().create()
+        self._plane.tap(source, tap, busy=when)
+        m.d.comb += tap.ready.eq(port.ready & when)
+        with m.If(when):
+            m.d.comb += port.valid.eq(tap.valid)
+        m.d.comb += port.payload.eq(tap.payload)  # The sponge's two sources show the same word.
+
     def _attach_sampler(self) -> None:
         plane, m, sampler = self._plane, self._plane.m, self._sampler
         wiring.connect(m, sampler.secret_read, self._secrets.read[0])
         wiring.connect(m, sampler.secret_write, self._secrets.write)
         m.d.comb += sampler.column.eq(plane.sequencer.index)
         m.d.comb += sampler.last_term.eq(self._multiplier.shape.last_term)
-        plane.tap(FROM_SPONGE, sampler.i, busy=sampler.busy)
+        self._tap(FROM_SPONGE, sampler.i, when=sampler.busy & ~sampler.reads_queue)
+        self._tap(FROM_QUEUE, sampler.i, when=sampler.reads_queue)
         plane.issue(commands.SAMPLER, sampler.settings)
         plane.issue(
-            commands.SAMPLE, sampler.command, waits_for=[*self._secret_users, self._multiplier.busy]
+            commands.SAMPLE, sampler.command, waits_for=[*self._other_users, self._vectors_in_use]
         )
         plane.works_alone(busy=sampler.busy, progress=fired(sampler.i))
         plane.show(commands.SAMPLING, sampler.busy)
@@ -70,15 +80,16 @@ class Attachment:
         shape = command_stream(commands.SHAPE).create()
         m.d.comb += shape.ready.eq(1), multiplier.shape.eq(latched(m, shape))
         m.d.comb += multiplier.column.eq(plane.sequencer.index)
+        m.d.comb += multiplier.awaits_secret.eq(self._sampler.busy)
         self._feed_operands()
-        plane.tap(FROM_QUEUE, multiplier.queued_operand)
+        self._tap(FROM_QUEUE, multiplier.queued_operand, when=~self._sampler.reads_queue)
         plane.issue(commands.SHAPE, shape, waits_for=[self._vectors_in_use])
         plane.issue(
             commands.OPERAND,
             multiplier.operand_command,
             waits_for=[plane.mover.busy, multiplier.crowded],
         )
-        plane.issue(commands.PRODUCT, multiplier.command, waits_for=self._secret_users)
+        plane.issue(commands.PRODUCT, multiplier.command, waits_for=self._other_users)
         plane.wipe(commands.SUM_STORE, multiplier.wipe, in_use=self._vectors_in_use)
         plane.works_alone(busy=multiplier.busy, progress=multiplier.working)
         plane.works_alone(busy=multiplier.filling, progress=fired(multiplier.queued_operand))
@@ -139,7 +150,7 @@ class Attachment:
         join(m, dots.o, self._codec.dots)
         plane.consume(commands.TO_DOTS, dots.i)
         plane.issue(
-            commands.DOTS, dots.command, waits_for=[*self._secret_users, self._multiplier.busy]
+            commands.DOTS, dots.command, waits_for=[*self._other_users, self._vectors_in_use]
         )
         plane.wipe(commands.DOT_STORE, dots.wipe, in_use=dots.busy)
         plane.works_alone(busy=dots.busy)

@@ -96,11 +96,13 @@ SAMPLE = Command(
     22,
     "sampler",
     "Draws a secret from the sponge, or with `offsets` the row offsets of a matrix. With `indexed` "
-    "the loop index chooses the secret's column.",
+    "the loop index chooses the secret's column. With `queued` it reads SPONGE_QUEUE, before any "
+    "OPERAND does.",
     last_word=INDEX_BITS,
     last_accepted=INDEX_BITS,
     offsets=1,
     indexed=1,
+    queued=1,
 )
 OPERAND = Command(
     "OPERAND",

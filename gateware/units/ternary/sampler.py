@@ -57,6 +57,7 @@ class Sampler(wiring.Component):
                 "offset_read": Out(read_port(OFFSET)),
                 "offset_write": Out(write_port(OFFSET)),
                 "has_few_rows": Out(1),
+                "reads_queue": Out(1),
                 "busy": Out(1),
             }
         )
@@ -119,6 +120,7 @@ class Sampler(wiring.Component):
                 with m.If(~in_flight):
                     m.next = "IDLE"
         m.d.comb += self.busy.eq(~phase.ongoing("IDLE"))
+        m.d.comb += self.reads_queue.eq(phase.ongoing("DRAWING") & setup.queued)
 
         with m.If(fired(self.i)):
             m.d.sync += words_taken.eq(words_taken + 1)

@@ -29,13 +29,13 @@ def output_of(bench, program, length, source=b"", **pointers):
 
 
 @pytest.mark.parametrize("shared", [False, True])
-@pytest.mark.parametrize("skip", [False, True])
+@pytest.mark.parametrize("skip", [0, 1, 2])
 @pytest.mark.parametrize(("outer", "inner"), [(3, 4), (1, 3), (3, 1), (2, 0), (0, 2), (256, 2)])
 def test_loops_nest_two_deep(bare, outer, inner, skip, shared):
     program, expected = Program(), []
 
     def inner_loop():
-        with program.repeat(inner, skip_first=skip):
+        with program.repeat(inner, start=skip):
             note(program, LoopIndex.OUTER)
             note(program, LoopIndex.INNER)
 

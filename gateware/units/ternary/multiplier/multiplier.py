@@ -62,10 +62,10 @@ class Multiplier(wiring.Component):
     for every secret. The last pass waits until the result buffer has room. For GATHER that needs it
     empty, unless the matrix `has_few_rows`: at most MOST_QUEUED_RESULTS.
 
-    One command can wait behind the product that is under way, and the multiplier is then `crowded`.
-    It enters the chains while the other drains. A product may also begin while its operand is still
-    coming from the queue. Whenever it catches up, `runs` falls and all its stages stand still, as
-    the stores must too.
+    One command can wait, for as long as it `awaits_secret` or behind the product that is under way.
+    It enters the chains while that one drains, and all this time the multiplier is `crowded`. A
+    product may also begin while its operand is still coming from the queue. Whenever it catches up,
+    `runs` falls and all its stages stand still, as the stores must too.
 
     The `second_` ports are the second chain's way into a `CopiedStore` and a `PairedStore`.
     The scheduler's slots, one for each lane of a chain, go through these stages:
@@ -99,6 +99,7 @@ class Multiplier(wiring.Component):
                 "shape": In(operand_layout(SHAPE)),
                 "column": In(column_number(entry)),
                 "has_few_rows": In(1),
+                "awaits_secret": In(1),
                 "secret": Out(read_port(entry)),
                 "offset": Out(read_port(OFFSET)),
                 "second_address": Out(INDEX_BITS),
@@ -159,12 +160,14 @@ class Multiplier(wiring.Component):
         has_room = Mux(entering, may_follow & ~draining, ~forgetting)
         is_active = entering | ~scheduler.idle
         outer.d.comb += [
-            command.ready.eq(self.runs & scheduler.idle & has_room),
+            command.ready.eq(self.runs & scheduler.idle & has_room & ~self.awaits_secret),
             self.crowded.eq(command.valid | draining),
             self.working.eq(self.runs & ((is_active & ~scheduler.waiting) | forgetting)),
             *(chain.active.eq(is_active) for chain in self._chains),
         ]
-        outer.d.sync += self.busy.eq(self.command.valid | command.valid | is_active | forgetting)
+        reads_stores = fired(command) | is_active | forgetting
+        outer.d.sync += self.secret.en.eq(reads_stores), self.offset.en.eq(reads_stores)
+        outer.d.sync += self.busy.eq(self.command.valid | command.valid | reads_stores)
         self._make_room(outer, setup, kind, entering=entering, draining=draining)
         return outer
 
@@ -199,7 +202,6 @@ class Multiplier(wiring.Component):
             arriving = column_of(m, entry, column)
             trits.append(Signal.like(arriving, name=f"trit{chain}"))
             m.d.sync += trits[-1].eq(Mux(has_arrived, arriving, 0))
-        m.d.comb += self.secret.en.eq(self.busy)
         return trits
 
     def _forget(self, m: Module, starts: Value) -> Value:
@@ -312,7 +314,6 @@ class Multiplier(wiring.Component):
         result, is_gather = self._sums.result, kind == ProductKind.GATHER
         wiring.connect(outer, results.o, wiring.flipped(self.o))
         wiring.connect(outer, wiring.flipped(self.wipe), results.wipe)
-        m.d.comb += self.offset.en.eq(self.busy)
         m.d.comb += self.offset.address.eq(Mux(is_gather, result.number, self._scheduler.term))
 
         # CORRELATE's last result comes out first, and moves the others on by one.
