@@ -1,11 +1,12 @@
 import pytest
+from r5soc.gateware.config import PROFILES
 from support.benches.coprocessor import Bench
 
 
-@pytest.fixture(params=[0, 0.5], ids=["prompt", "stalling"])
+@pytest.fixture(params=[False, True], ids=["prompt", "stalling"])
 def bench(request):
-    """The `fast` coprocessor, on a memory that answers at once and on one that dawdles."""
-    with Bench(stall=request.param) as bench:
+    """The `fast` coprocessor, on a pipelined memory and on a classic one that dawdles."""
+    with Bench(PROFILES["fast"], stall=0.5) if request.param else Bench() as bench:
         yield bench
 
 

@@ -177,10 +177,3 @@ class SkidBuffer(wiring.Component):
         ]
         m.d.sync += spare_valid.eq(output.valid & ~output.ready)
         return m
-
-
-def skid_buffer_before(m: Module, port: stream.Interface) -> stream.Interface:
-    """`register_before`, with a `SkidBuffer`."""
-    m.submodules.output_buffer = buffer = SkidBuffer(port.payload.shape())
-    join(m, buffer.o, port)
-    return buffer.i

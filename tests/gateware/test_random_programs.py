@@ -36,7 +36,7 @@ def absorb(program, rng, data, queued_words=0):
             rng.randrange(2, 300),
             rng.randbytes(rng.randrange(4)),
         )
-        program.copy(IN + start, Sink.SPONGE, length)
+        program.copy(IN + start, Sink.SPONGE, length, paired=rng.random() < 0.5)
         program.absorb(literal)
         hashed.update(data[start : start + length] + literal)
     program.absorb(b"\x1f", close=True)
@@ -83,6 +83,39 @@ def product_job(program, rng, data):
     return pack(((c[1:] - c[0] if reduce else c) + offset) % 65536 >> down, width)
 
 
+def overlapping_products_job(program, rng, data):
+    """One operand comes from memory in pairs, and the other from the sponge during its product."""
+    n = 2 * rng.randrange(128, 650)
+    weight, words = rng.randrange(1, n + 1), rng.randrange(1, 600)
+    program.emit(isa.SHAPE, last_term=n - 1, last_operand=n)
+    program.emit(isa.SAMPLER, reciprocal=reciprocal(n))
+    stream = unpack(absorb(program, rng, data, words).digest(2 * words), 0, words, 16)
+    program.emit(isa.SAMPLE, last_word=words - 1, last_accepted=weight - 1, queued=1)
+
+    start, width, bank = rng.randrange(4000), rng.randrange(1, 17), rng.randrange(2)
+    program.emit(isa.OPERAND, bank=bank)
+    program.read(IN + start, width, paired=True)
+    program.move(Source.MEMORY, Sink.OPERAND, n, width, paired=True)
+    windows = [(rng.randrange(n + 1), rng.choice([1, rng.randrange(1, n)])) for _ in range(2)]
+    for later, (first, count) in enumerate(windows):
+        if later:
+            program.emit(isa.OPERAND, bank=1 - bank, queued_words=n)
+        window = {"first_operand": (first + 2) % (n + 1), "last_result": count - 1}
+        program.emit(isa.PRODUCT, bank=bank ^ later, forget=later, **window)
+    hashed = unpack(absorb(program, rng, data, n).digest(2 * n), 0, n, 16)
+
+    operands, secret = (unpack(data, start, n, width), hashed), ternary(stream, n, weight)
+    products = (convolve(operand, secret) for operand in operands)
+    parts = (
+        np.roll(c, -first)[:count] for c, (first, count) in zip(products, windows, strict=True)
+    )
+    results = np.concatenate(list(parts))
+    program.emit(isa.CODEC)
+    program.move(Source.CODEC, Sink.MEMORY, windows[0][1], width)
+    program.move(Source.CODEC, Sink.MEMORY, windows[-1][1], width, close=True)
+    return pack(results, width)
+
+
 def cipher_job(program, rng, data):
     start, key_bytes, length = rng.randrange(4000), rng.choice([16, 24, 32]), rng.randrange(1, 90)
     program.read(IN + start, 8)
@@ -96,6 +129,9 @@ def cipher_job(program, rng, data):
     return b"".join(AES.new(key, AES.MODE_GCM, rest[:12]).encrypt_and_digest(rest[12:][:length]))
 
 
+JOBS = hash_job, queued_job, product_job, overlapping_products_job, cipher_job
+
+
 @pytest.mark.parametrize("count", [3, pytest.param(200, marks=pytest.mark.long)])
 def test_random_jobs(bench, count):
     for seed in range(count):
@@ -103,9 +139,7 @@ def test_random_jobs(bench, count):
         data = rng.randbytes(INPUT_BYTES)
         while len(expected) < 25_000 and len(program.items) < 1000:
             program.write(OUT + len(expected))
-            expected += rng.choice([hash_job, queued_job, product_job, cipher_job])(
-                program, rng, data
-            )
+            expected += rng.choice(JOBS)(program, rng, data)
         bench.forget_buffers()
         out = bench.put(bytes(len(expected)), misalign=seed % 4)
         assert bench.execute(program, {1: bench.put(data), 2: out}) == 0

@@ -50,17 +50,28 @@ def test_cpu_port_has_the_timing_of_litex_sram():
     assert results[0][0] == ([word(i) for i in range(8, 16)], 9)
 
 
-def test_dma_takes_two_cycles_a_word_while_the_cpu_is_busy_and_errs_outside():
+def pipelined(bus, addresses, *, data=None, sel=15):
+    """Asks for a word in every cycle. Returns what came in the cycle after each."""
+    answers = []
+    for address in [*addresses, None]:
+        yield [bus.cyc.eq(1), bus.stb.eq(address is not None), bus.adr.eq(address or 0)]
+        yield [bus.we.eq(data is not None), bus.dat_w.eq(data or 0), bus.sel.eq(sel)]
+        yield
+        answers.append("err" if (yield bus.err) else (yield bus.ack) and (yield bus.dat_r))
+    return answers[1:]
+
+
+def test_dma_takes_a_word_a_cycle_while_the_cpu_is_busy_and_errs_outside():
     ram, dma = make_ram(), wishbone.Interface()
     ram.serve_dma(dma)
 
     def bench():
-        words = yield from transfer(dma, range(FIRST_WORD, FIRST_WORD + 5))
-        assert words == ([word(i) for i in range(5)], 10)
+        words = yield from pipelined(dma, range(FIRST_WORD, FIRST_WORD + 5))
+        assert words == [word(i) for i in range(5)]
         outside = [FIRST_WORD - 1, FIRST_WORD + SIZE // 4, 0]
-        assert (yield from transfer(dma, outside, data=7))[0] == ["err"] * 3
-        yield from transfer(dma, [FIRST_WORD + 1], data=0xFFFFFFFF, sel=0b0001)
-        after, _ = yield from transfer(dma, [FIRST_WORD, FIRST_WORD + 1])
+        assert (yield from pipelined(dma, outside, data=7)) == ["err"] * 3
+        yield from pipelined(dma, [FIRST_WORD + 1], data=0xFFFFFFFF, sel=0b0001)
+        after = yield from pipelined(dma, [FIRST_WORD, FIRST_WORD + 1])
         assert after == [word(0), word(1) | 0xFF]
 
     run_simulation(ram, [bench(), transfer(ram.bus, range(16))])

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In
 
 from .keccak_steps import (
     LANE_BITS,
@@ -19,6 +20,9 @@ from .keccak_steps import (
 from .permutation import permutation_ports
 
 _ROW_LANES = 5
+
+SHORT_RING_LANES = 17
+"""The rate of SHAKE256, SHA3-256 and TupleHash256."""
 
 
 def _kept(m: Module, values: Lanes, name: str) -> Lanes:
@@ -39,12 +43,13 @@ class _Round(NamedTuple):
 class Keccak(wiring.Component):
     """The state in chunks of `slices` bits, and the permutation on it.
 
-    That takes 24 cycles with all 64 slices, and otherwise 24 * 128 / `slices`.
+    That takes 24 cycles with all 64 slices, and otherwise 24 * 128 / `slices`. With
+    `short_ring`, a shift moves only the first SHORT_RING_LANES, and appends `feed` to those.
     """
 
     def __init__(self, *, slices: int) -> None:
         self._slices = slices
-        super().__init__(permutation_ports(slices))
+        super().__init__({**permutation_ports(slices), "short_ring": In(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -64,8 +69,12 @@ class Keccak(wiring.Component):
         round_ = build_round(m, state, running, constant)
 
         lanes_behind = [*state[1:], self.feed]
+        lanes_behind[SHORT_RING_LANES - 1] = Mux(
+            self.short_ring, self.feed, state[SHORT_RING_LANES]
+        )
         for i, lane in enumerate(state):
-            with m.If(running[i] | self.shift):
+            shifts = self.shift if i < SHORT_RING_LANES else self.shift & ~self.short_ring
+            with m.If(running[i] | shifts):
                 chunk = Mux(round_.valid[i], round_.results[i], lanes_behind[i][:width])
                 m.d.sync += lane.eq(Cat(lane[width:], chunk))
 

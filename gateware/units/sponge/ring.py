@@ -8,7 +8,7 @@ from ...fabric.streams import command_port, delayed, fired, index_shape, latched
 from ...fabric.tables import look_up
 from . import sneik
 from .commands import RAW_RATE, SPONGE, WORD_BITS, SpongeStart
-from .keccak import Keccak
+from .keccak import SHORT_RING_LANES, Keccak
 from .keccak_steps import LANE_BITS, LANES, tuplehash_state
 
 _SNEIK_SQUEEZE_DOMAIN = 0x40
@@ -22,7 +22,8 @@ class StateRing(wiring.Component):
     The state is a ring of chunks, and data passes only through the chunk at its head. So a block
     takes three steps: the ring turns through the rate as data comes or goes (OPEN), turns on
     through the rest to where it began (TURNING), and is permuted (PERMUTING). The first turn of a
-    hash replaces each old chunk with that of the starting state, so starting takes no time.
+    hash replaces each old chunk with that of the starting state, so starting takes no time. At
+    the most usual rate, later turns leave the rest out of the ring.
 
         cycle   0                   1
         stage   exchange            shift
@@ -73,6 +74,8 @@ class StateRing(wiring.Component):
         closes = absorbs & self.i.payload.close
         gives_last = gives & is_queued & (words_left <= chunk_words)
         at_end_of_rate = chunk == last_chunk_of_rate
+        is_short = ~is_first_turn & (setup.rate_lanes == SHORT_RING_LANES) & (not self._is_sneik)
+        at_end_of_ring = Mux(is_short, at_end_of_rate, chunk == last_chunk)
         is_last_block = closed_this_turn | closes
         is_output_turn = is_squeezing & ~closed_this_turn
         permutes = setup.rounds != 0 if self._is_sneik else setup.rate_lanes != RAW_RATE
@@ -116,13 +119,13 @@ class StateRing(wiring.Component):
                     shifts.eq(absorbs | gives),
                 ]
                 with m.If(shifts & ~gives_last):
-                    with m.If(chunk == last_chunk):
+                    with m.If(at_end_of_ring):
                         end_turn()
                     with m.Elif(at_end_of_rate | closes):
                         m.next = "TURNING"
             with m.State("TURNING"):
                 m.d.comb += shifts.eq(1)
-                with m.If(chunk == last_chunk):
+                with m.If(at_end_of_ring):
                     end_turn()
             with m.State("RESTING"):  # Nobody may ever want the next block.
                 with m.If(self.is_read | (self.command.valid & command.start.matches(*_KEEPING))):
@@ -152,6 +155,8 @@ class StateRing(wiring.Component):
             self.given.data.eq(permutation.head),
         ]
         m.d.sync += self.gives.eq(gives)
+        if not self._is_sneik:
+            m.d.sync += permutation.short_ring.eq(is_short)
         with m.If(gives):
             last_word = Mux(gives_last, words_left - 1, -1) & (chunk_words - 1)
             m.d.sync += self.given.last_word.eq(last_word), self.given.is_queued.eq(is_queued)

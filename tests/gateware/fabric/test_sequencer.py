@@ -3,19 +3,12 @@
 import pytest
 from r5soc.gateware import isa
 from r5soc.gateware.assembler import Place, Program, link
-from r5soc.gateware.config import Config
 from r5soc.gateware.fabric.commands import TO_MEMORY
 from r5soc.gateware.fabric.registers import Register, Status
 from r5soc.gateware.isa import LoopIndex, Sink, Source, Store
-from support.benches.coprocessor import RAM_END, Bench
+from support.benches.coprocessor import RAM_END
 
 IN, OUT, VAULT = Place(1), Place(2), Place(isa.VAULT_POINTER)
-
-
-@pytest.fixture(params=[0, 0.5], ids=["prompt", "stalling"])
-def bare(request):
-    with Bench(Config(units=[]), stall=request.param) as bench:
-        yield bench
 
 
 def note(program, index=LoopIndex.NONE, *, close=False):

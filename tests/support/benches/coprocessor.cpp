@@ -17,11 +17,13 @@ Vr5_coprocessor dut;
 std::vector<uint32_t> ram(1 << 17);
 std::minstd_rand randomness;
 uint32_t stall, running_cycles, trace;
+bool pipelined;
 
 void tick() {
     dut.clk = 0;
     dut.eval();
-    bool answers = DMA(stb) && !DMA(ack) && !DMA(err) && (randomness() >> 8 & 0xff) >= stall;
+    bool is_ready = !DMA(ack) && !DMA(err) && (randomness() >> 8 & 0xff) >= stall;
+    bool answers = DMA(stb) && (pipelined || is_ready);
     uint32_t word = DMA(adr) - RAM_WORD, data = 0;
     bool inside = word < ram.size();
     if (answers && inside) {
@@ -79,7 +81,7 @@ int main() {
             result[0] = running_cycles, result[1] = trace, running_cycles = trace = 0;
             break;
         case 's':
-            stall = a;
+            stall = a, pipelined = b;
             break;
         case 'p':
             result[0] = fread(bytes + a, 1, b, stdin);

@@ -2,6 +2,7 @@
 
 import struct
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 from r5soc.firmware.common.backend import KemPointer, MessagePointer
@@ -14,14 +15,17 @@ from r5soc.soc.coprocessor import coprocessor_verilog
 
 RAM_BASE = 0x4000_0000
 RAM_END = RAM_BASE + (1 << 19)
+FAST = replace(PROFILES["fast"], pipelined_dma=True)
+"""As it is in the SoC."""
 
 
 class Bench:
-    def __init__(self, config=PROFILES["fast"], *, stall=0.0):
+    def __init__(self, config=FAST, *, stall=0.0):
+        self.bus_bits = config.bus_bits
         files = [coprocessor_verilog(config), Path(__file__).with_name("coprocessor.cpp")]
         model = verilate("r5_coprocessor", files)
         self._process = subprocess.Popen([model], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._ask("s", int(256 * stall))
+        self._ask("s", int(256 * stall), config.pipelined_dma)
         self.forget_buffers()
         self.reset()
         assert self.wait() == Status.ABORTED

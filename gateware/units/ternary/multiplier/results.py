@@ -6,11 +6,12 @@ from amaranth.lib.wiring import In, Out
 
 from ....fabric.streams import (
     SWEEP,
+    SkidBuffer,
     fired,
+    join,
     next_stage,
     pass_handshake,
     registered,
-    skid_buffer_before,
 )
 from ..commands import INDEX_BITS, VECTOR_DEPTH
 from ..stores import write_port
@@ -75,8 +76,10 @@ class ResultBuffer(wiring.Component):
             fetched_entries.append(read.data)
 
         choose = next_stage(m, "choose", fetch, is_odd=position[0])
-        output = skid_buffer_before(m, self.o)  # so that `o.ready` does not reach the memories
-        pass_handshake(m, choose, output)
+        # So that `o.ready` does not reach the memories.
+        m.submodules.output = output = SkidBuffer(self._bits)
+        pass_handshake(m, choose, output.i)
+        join(m, output.o, self.o)
         even, odd = fetched_entries
-        m.d.comb += output.payload.eq(Mux(choose.payload.is_odd, odd, even))
+        m.d.comb += output.i.payload.eq(Mux(choose.payload.is_odd, odd, even))
         return m

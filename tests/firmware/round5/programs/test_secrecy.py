@@ -8,9 +8,9 @@ from r5soc.firmware.round5.programs import kem
 from r5soc.gateware import isa
 from r5soc.gateware.config import PROFILES
 from r5soc.gateware.fabric.registers import Register, Status
-from r5soc.gateware.units.sponge import queue
 from support.benches.coprocessor import Bench, Round5
 
+QUEUE_WIPING_CYCLES = 32
 _QUICK = {
     "2020": ("R5ND_1CPA_5d", "R5ND_3CCA_5d", "R5ND_1CCA_0d", "R5N1_1CCA_0d"),
     "2019": ("R5ND_1PKE_5d", "R5N1_1KEM_0d"),
@@ -26,10 +26,10 @@ CASES = [
 
 def observe(bench, call, *arguments):
     """The cycles, the trace of addresses and activity, and every bit of the design afterwards."""
-    bench.tick(queue.DEPTH)
+    bench.tick(QUEUE_WIPING_CYCLES)
     bench.trace()
     call(*arguments)
-    bench.tick(queue.DEPTH)  # The sponge's queues wipe themselves after a program.
+    bench.tick(QUEUE_WIPING_CYCLES)
     return bench.trace(), bench.state()
 
 
