@@ -1,19 +1,34 @@
 """AES encryption (FIPS 197, section 5.1)."""
 
 from amaranth import Cat, Module, Mux, Signal
-from amaranth.lib import stream, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...fabric.streams import delayed
-from .aes_steps import BLOCK_BITS, mix_columns, shift_rows, sub_bytes
+from ...fabric.streams import registered
+from .aes_steps import BLOCK_BITS, bytes_of, mix_columns, shift_rows, sub_bytes
 from .commands import ROUND_KEY_ENTRIES
+
+_HALF_BITS = BLOCK_BITS // 2
+_STEP = data.StructLayout({"half": 1, "round": range(ROUND_KEY_ENTRIES)})
+
+# ShiftRows brings these bytes of each half from the other. Only they have a multiplexer before
+# their S-boxes, so those S-boxes cost nothing more to lend.
+_LENT_BYTES = (2, 3, 5, 6)
 
 
 class Aes(wiring.Component):
-    """Encrypts a block at two cycles a round, with the key that it asks for by `round`.
+    """Encrypts half a block a cycle, with the key that it asks for by `round`.
 
-    `cancel` drops the block that is under way or waiting to be taken. While `lends` is set there
-    must be none, and `substituted_word` is `lent_word` through the S-boxes, a cycle later.
+        cycle  0                        1
+        stage  fetch                    mix
+               half a round key, plus   SubBytes, MixColumns, and
+               in round 0 the block's   the XOR with what was fetched
+
+    A block is read for two cycles, and `i.ready` is set only in the second. Blocks follow each
+    other at 2 * `rounds` + 2 cycles, and all of them wait while one is not taken from `o`.
+
+    `cancel` drops the blocks that are under way or waiting. While `lends` is set there must be
+    none, and `substituted_word` is `lent_word` through the S-boxes, a cycle later.
     """
 
     def __init__(self) -> None:
@@ -35,44 +50,49 @@ class Aes(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        state, mixes = self.o.payload, Signal()
-        shifted = shift_rows(state)
-        boxed = Cat(Mux(self.lends, self.lent_word, shifted[:32]), shifted[32:])
-        substituted = delayed(m, sub_bytes(m, boxed), name="substituted")
-        m.d.comb += self.substituted_word.eq(substituted)
-        is_last_round = delayed(m, self.round == self.rounds)
-        with m.If(mixes | self.i.ready):
-            after_round = Mux(is_last_round, substituted, mix_columns(substituted))
-            m.d.sync += state.eq(Mux(mixes, after_round, self.i.payload) ^ self.round_key)
+        step, in_first_round = Signal(_STEP), Signal(init=1)
+        in_last_round = step.round == self.rounds
+        advances = self.o.ready | ~self.o.valid
+        is_under_way = step.half | ~in_first_round
+        m.d.comb += [
+            self.round.eq(step.round),
+            self.i.ready.eq(advances & in_first_round & step.half),
+            self.working.eq(advances & is_under_way),
+        ]
 
-        def obey_cancel() -> None:
-            with m.If(self.cancel):
-                m.d.sync += self.round.eq(0), mixes.eq(0)
-                m.next = "IDLE"
+        shifted = Signal(_HALF_BITS)
+        substituted = sub_bytes(m, shifted)
+        m.d.comb += self.substituted_word.eq(Cat(bytes_of(substituted)[i] for i in _LENT_BYTES))
 
-        with m.FSM():
-            with m.State("IDLE"):
-                m.d.comb += self.i.ready.eq(1)
-                with m.If(self.i.valid):
-                    m.d.sync += self.round.eq(1)
-                    m.next = "SUBSTITUTE"
-                obey_cancel()
-            with m.State("SUBSTITUTE"):
-                m.d.comb += self.working.eq(1)
-                m.d.sync += mixes.eq(1)  # a register of its own, as it steers the whole block
-                m.next = "MIX"
-                obey_cancel()
-            with m.State("MIX"):
-                m.d.comb += self.working.eq(1)
-                m.d.sync += self.round.eq(self.round + 1), mixes.eq(0)
-                m.next = "SUBSTITUTE"
-                with m.If(is_last_round):
-                    m.d.sync += self.round.eq(0)
-                    m.next = "DONE"
-                obey_cancel()
-            with m.State("DONE"):
-                m.d.comb += self.o.valid.eq(1)
-                with m.If(self.o.ready):
-                    m.next = "IDLE"
-                obey_cancel()
+        with m.If(advances):
+            with m.If(is_under_way | self.i.valid):
+                m.d.sync += step.eq(step.as_value() + 1)
+            with m.If(step.half):
+                m.d.sync += in_first_round.eq(in_last_round)
+                with m.If(in_last_round):
+                    m.d.sync += step.eq(0)
+
+            addend = self.round_key ^ Mux(in_first_round, self.i.payload, 0)
+            mix = registered(
+                m,
+                "mix",
+                half=step.half,
+                in_first_round=in_first_round,
+                in_last_round=in_last_round,
+                addend=addend.word_select(step.half, _HALF_BITS),
+            )
+            mixed = Mux(mix.in_last_round, substituted, mix_columns(substituted))
+            result = Mux(mix.in_first_round, 0, mixed) ^ mix.addend
+
+            # A round's state is whole as its second half is mixed, and is kept for a cycle more.
+            state = Cat(self.o.payload[_HALF_BITS:], result)
+            m.d.sync += self.o.payload.eq(state), self.o.valid.eq(mix.in_last_round & mix.half)
+            first_half = shift_rows(state)[:_HALF_BITS]
+            second_half = shift_rows(self.o.payload)[_HALF_BITS:]
+            m.d.sync += shifted.eq(Mux(mix.half, first_half, second_half))
+            with m.If(self.lends):
+                m.d.sync += Cat(bytes_of(shifted)[i] for i in _LENT_BYTES).eq(self.lent_word)
+
+        with m.If(self.cancel):
+            m.d.sync += step.eq(0), in_first_round.eq(1), mix.half.eq(0), self.o.valid.eq(0)
         return m

@@ -25,6 +25,7 @@ class AesGcm(wiring.Component):
 
     The key stream comes at 2 * rounds + 2 cycles a block. The mover does the XOR, so the same
     engine encrypts and decrypts. TAG serves texts below 16 MiB; longer ones go in pieces.
+    A wipe must wait while it `makes_hash_key`, which goes on after the nonce is taken.
     """
 
     def __init__(self) -> None:
@@ -35,6 +36,7 @@ class AesGcm(wiring.Component):
                 "o": Out(stream.Signature(8)),
                 "wipe": In(SWEEP),
                 "bad_key_length": Out(1),
+                "makes_hash_key": Out(1),
                 "working": Out(1),
             }
         )
@@ -64,7 +66,7 @@ class AesGcm(wiring.Component):
                 (command.step == GcmStep.KEY) & ~command.key_words.matches(*KEY_WORDS)
             ),
         ]
-        with m.If(fired(aes.i)):
+        with m.If(aes.i.ready):
             m.d.sync += counter.eq(counter + 1)
 
         # The output is the key stream, the digest, or for a tag the XOR of both.
@@ -72,10 +74,11 @@ class AesGcm(wiring.Component):
         key_block, has_key_block = Signal(BLOCK_BITS), Signal()
         byte_to_give = Signal(range(BLOCK_BYTES))
         output = register_before(m, self.o, flush=drops_output)
+        m.d.comb += ghash.shows.eq(gives_digest), ghash.shown_position.eq(byte_to_give)
         m.d.comb += output.valid.eq(Mux(gives_key_stream, has_key_block, gives_digest))
         m.d.comb += output.payload.eq(
             Mux(gives_key_stream, key_block.word_select(byte_to_give, 8), 0)
-            ^ Mux(gives_digest, ghash.digest.word_select(byte_to_give, 8), 0)
+            ^ Mux(gives_digest, ghash.digest_byte, 0)
         )
         with m.If(gives_key_stream):
             m.d.comb += aes.o.ready.eq(~has_key_block)
@@ -134,12 +137,16 @@ class AesGcm(wiring.Component):
                 m.next = "TAKE_KEY"
             with m.State("TAKE_KEY"):
                 m.d.comb += schedule.key.valid.eq(self.i.valid), self.i.ready.eq(schedule.key.ready)
-                m.d.comb += aes.i.valid.eq(schedule.expanded), aes.o.ready.eq(1)
-                with m.If(aes.o.valid):
-                    m.d.sync += ghash.key.eq(aes.o.payload), counter.eq(_FIRST_TEXT_COUNTER)
+                m.d.comb += aes.i.valid.eq(schedule.expanded)
+                with m.If(aes.i.ready):
                     m.next = "TAKE_NONCE"
             with m.State("TAKE_NONCE"):
-                take_bytes(NONCE_BYTES, nonce, Cat(nonce[8:], byte), then="TEXT")
+                take_bytes(NONCE_BYTES, nonce, Cat(nonce[8:], byte), then="AWAIT_HASH_KEY")
+            with m.State("AWAIT_HASH_KEY"):
+                m.d.comb += aes.o.ready.eq(1), self.makes_hash_key.eq(1)
+                with m.If(aes.o.valid):
+                    m.d.sync += ghash.key.eq(aes.o.payload), counter.eq(_FIRST_TEXT_COUNTER)
+                    m.next = "TEXT"
 
             # RESUME. The saved digest is loaded by hashing it with a key of one.
             with m.State("FORGET_DIGEST"):

@@ -1,11 +1,18 @@
 """GHASH (SP 800-38D, section 6.4), a byte a cycle."""
 
+from functools import reduce
+from operator import xor
+
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...fabric.streams import delayed, fired, registered
 from .aes_steps import BLOCK_BITS, BLOCK_BYTES, bytes_of
+
+# The bits of a byte whose terms are summed before a register. Three terms fill a LUT, and a term
+# alone needs none: a zero bit resets its register.
+_BIT_GROUPS = ((0, 1, 2), (3, 4, 5), (6,), (7,))
 
 
 def _reflected(value: Value) -> Value:
@@ -19,12 +26,14 @@ def _times_x(polynomial: Value) -> Value:
 
 
 class Ghash(wiring.Component):
-    """Takes a block in 18 cycles. `digest` is that of the whole blocks since `clear`.
+    """Takes a block in 18 cycles. The digest is that of the whole blocks since `clear`.
 
-        cycle      0 to 15              1 to 16               17
-        stage      take                 multiply              finish
-                   XOR a byte with      add it, times the     the product becomes
-                   that of the digest   key, to the product   the digest
+        cycle      0 to 15              1 to 16          2 to 17
+        stage      take                 multiply         add
+                   XOR a byte with      its bits times   those to the product, which
+                   that of the digest   the key          in the end is the digest
+
+    While `shows` is set, `digest_byte` is the one at `shown_position`, and no byte may be given.
 
     With `identity` it multiplies by one in place of `key`, which loads a block as the digest.
     Both must be steady from a cycle before a block's first byte.
@@ -38,12 +47,17 @@ class Ghash(wiring.Component):
                 "clear": In(1),
                 "i": In(stream.Signature(8)),
                 "position": Out(range(BLOCK_BYTES)),
-                "digest": Out(BLOCK_BITS),
+                "shows": In(1),
+                "shown_position": In(range(BLOCK_BYTES)),
+                "digest_byte": Out(8),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        digest = Signal(BLOCK_BITS)
+        read_position = Mux(self.shows, self.shown_position, self.position)
+        m.d.comb += self.digest_byte.eq(digest.word_select(read_position, 8))
         with m.If(fired(self.i)):
             m.d.sync += self.position.eq(self.position + 1)
         multiply = registered(
@@ -51,25 +65,31 @@ class Ghash(wiring.Component):
             "multiply",
             valid=fired(self.i),
             ends_block=fired(self.i) & self.position.all(),
-            bits=_reflected(self.i.payload ^ self.digest.word_select(self.position, 8)),
+            bits=_reflected(self.i.payload ^ self.digest_byte),
         )
-        finishes = delayed(m, multiply.ends_block, name="finishes")
-        m.d.comb += self.i.ready.eq(~multiply.ends_block & ~finishes)
+        add = registered(m, "add", valid=multiply.valid, ends_block=multiply.ends_block)
+        m.d.comb += self.i.ready.eq(~multiply.ends_block & ~add.ends_block)
 
         # `multiple` is the key times the power of x at which the next byte begins.
-        multiple, product = Signal(BLOCK_BITS), Signal(BLOCK_BITS)
-        next_product, next_multiple = product, multiple
+        multiple = Signal(BLOCK_BITS)
+        terms, next_multiple = [], multiple
         for bit in multiply.bits:
-            next_product ^= Mux(bit, next_multiple, 0)
+            terms.append(Mux(bit, next_multiple, 0))
             raised = Signal(BLOCK_BITS)
             m.d.comb += raised.eq(_times_x(next_multiple))
             next_multiple = raised
         with m.If(multiply.valid):
-            m.d.sync += product.eq(next_product), multiple.eq(next_multiple)
+            m.d.sync += multiple.eq(next_multiple)
         with m.Elif(self.position == 0):
             m.d.sync += multiple.eq(Mux(self.identity, 1, _reflected(self.key)))
-        with m.If(finishes):
-            m.d.sync += self.digest.eq(_reflected(product)), product.eq(0)
+        sums = [delayed(m, reduce(xor, (terms[i] for i in group))) for group in _BIT_GROUPS]
+
+        product = Signal(BLOCK_BITS)
+        next_product = reduce(xor, sums, product)
+        with m.If(add.valid):
+            m.d.sync += product.eq(next_product)
+        with m.If(add.ends_block):
+            m.d.sync += digest.eq(_reflected(next_product)), product.eq(0)
         with m.If(self.clear):
-            m.d.sync += self.digest.eq(0), product.eq(0), self.position.eq(0)
+            m.d.sync += digest.eq(0), product.eq(0), self.position.eq(0), add.eq(0)
         return m

@@ -1,10 +1,12 @@
 """AES's key expansion (FIPS 197, section 5.2), for keys of 128, 192 and 256 bits."""
 
+from collections.abc import Mapping
+
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, memory, stream, wiring
+from amaranth.lib import data, enum, memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...fabric.streams import SWEEP, delayed, fired
+from ...fabric.streams import SWEEP, fired, registered
 from .aes_steps import BLOCK_BITS, times_x
 from .commands import ROUND_KEY_ENTRIES
 
@@ -12,6 +14,24 @@ KEY_WORDS = (4, 6, 8)
 
 _ROUND = range(ROUND_KEY_ENTRIES)
 _WORD_PLACE = data.StructLayout({"column": range(4), "round": _ROUND})
+
+
+class _Base(enum.Enum, shape=2):
+    """What a new word starts from."""
+
+    KEY_INPUT = 0
+    FOUR_WORDS_AGO = 1
+    SIX_WORDS_AGO = 2
+    EIGHT_WORDS_AGO = 3
+
+
+class _Addend(enum.Enum, shape=2):
+    """What is added to that: nothing, or a form of the last word."""
+
+    NOTHING = 0
+    PLAIN = 1
+    SUBSTITUTED = 2
+    ROTATED = 3  # substituted too, and with the round constant
 
 
 class KeySchedule(wiring.Component):
@@ -46,9 +66,11 @@ class KeySchedule(wiring.Component):
         m.d.sync += self.rounds.eq(self.key_words + 6)
 
         # A word takes two cycles. In the first, the one before it is stored and substituted.
-        appends, new_word = Signal(), Signal(32)
+        appends = Signal()
         storing, place = Signal(), Signal(_WORD_PLACE)
         ends_key = word_in_key == self.key_words - 1
+        key_word = Cat(first_bytes, self.key.payload)
+        new_word = self._new_word(m, key_word, recent, word_in_key, round_constant)
         m.d.sync += storing.eq(appends)
         with m.If(appends):
             m.d.sync += Cat(recent).eq(Cat(new_word, *recent))
@@ -56,11 +78,6 @@ class KeySchedule(wiring.Component):
         with m.If(storing):
             m.d.sync += place.eq(place.as_value() + 1)
         self._keep_round_keys(m, storing, place, recent[0])
-
-        expanded_word = self._expanded_word(m, recent, word_in_key, round_constant)
-        m.d.comb += new_word.eq(
-            Mux(self.key.ready, Cat(first_bytes, self.key.payload), expanded_word)
-        )
 
         def restart_if_asked() -> None:
             with m.If(self.restart):
@@ -91,32 +108,74 @@ class KeySchedule(wiring.Component):
                 restart_if_asked()
         return m
 
-    def _expanded_word(
-        self, m: Module, recent: list[Signal], word_in_key: Value, round_constant: Value
+    def _new_word(
+        self,
+        m: Module,
+        key_word: Value,
+        recent: list[Signal],
+        word_in_key: Value,
+        round_constant: Value,
     ) -> Value:
         """The word that follows `recent`, which must have been steady for a cycle."""
-        substituted = self.substituted_word
-        m.d.comb += self.last_word.eq(recent[0])
-        has_words = {count: delayed(m, self.key_words == count) for count in (6, 8)}
-        previous = Signal(32)
-        with m.If(word_in_key == 0):
-            m.d.comb += previous.eq(substituted.rotate_right(8) ^ round_constant)
-        with m.Elif(has_words[8] & (word_in_key == 4)):
-            m.d.comb += previous.eq(substituted)
+        # Both choices are registers of two bits, so that a bit of the word takes only two LUTs.
+        base, addend = Signal(_Base), Signal(_Addend)
+        with m.If(self.key_words == 4):
+            m.d.sync += base.eq(_Base.FOUR_WORDS_AGO)
+        with m.Elif(self.key_words == 6):
+            m.d.sync += base.eq(_Base.SIX_WORDS_AGO)
         with m.Else():
-            m.d.comb += previous.eq(recent[0])
-        one_key_ago = Mux(has_words[8], recent[7], Mux(has_words[6], recent[5], recent[3]))
-        return one_key_ago ^ previous
+            m.d.sync += base.eq(_Base.EIGHT_WORDS_AGO)
+        with m.If(self.key.ready):
+            m.d.sync += base.eq(_Base.KEY_INPUT), addend.eq(_Addend.NOTHING)
+        with m.Elif(word_in_key == 0):
+            m.d.sync += addend.eq(_Addend.ROTATED)
+        with m.Elif((self.key_words == 8) & (word_in_key == 4)):
+            m.d.sync += addend.eq(_Addend.SUBSTITUTED)
+        with m.Else():
+            m.d.sync += addend.eq(_Addend.PLAIN)
 
-    def _keep_round_keys(self, m: Module, stores: Value, place: data.View, word: Value) -> None:
+        m.d.comb += self.last_word.eq(recent[0])
+        bases = {
+            _Base.KEY_INPUT: key_word,
+            _Base.FOUR_WORDS_AGO: recent[3],
+            _Base.SIX_WORDS_AGO: recent[5],
+            _Base.EIGHT_WORDS_AGO: recent[7],
+        }
+        addends = {
+            _Addend.PLAIN: recent[0],
+            _Addend.SUBSTITUTED: self.substituted_word,
+            _Addend.ROTATED: self.substituted_word.rotate_right(8) ^ round_constant,
+        }
+        return _chosen(m, base, bases) ^ _chosen(m, addend, addends)
+
+    def _keep_round_keys(self, m: Module, stores: Value, place: data.View, word: Signal) -> None:
+        # A wipe clears `word` and then stores it everywhere, so the data needs no gates.
+        wipe = registered(m, "wipe", en=self.wipe.en, address=self.wipe.address)
+        with m.If(self.wipe.en):
+            m.d.sync += word.eq(0)
+        # LUT RAM is smallest with one address for both reading and writing.
+        address = Signal(_ROUND)
+        m.d.comb += address.eq(
+            Mux(wipe.en, wipe.address, Mux(self.expanded, self.round, place.round))
+        )
         for column in range(4):
             keys = memory.Memory(shape=32, depth=ROUND_KEY_ENTRIES, init=[])
             m.submodules[f"keys{column}"] = keys
             write, read = keys.write_port(), keys.read_port(domain="comb")
             m.d.comb += [
-                write.en.eq((stores & (place.column == column)) | self.wipe.en),
-                write.addr.eq(Mux(self.wipe.en, self.wipe.address, place.round)),
-                write.data.eq(Mux(self.wipe.en, 0, word)),
-                read.addr.eq(self.round),
+                write.en.eq((stores & (place.column == column)) | wipe.en),
+                write.addr.eq(address),
+                write.data.eq(word),
+                read.addr.eq(address),
                 self.round_key.word_select(column, 32).eq(read.data),
             ]
+
+
+def _chosen(m: Module, choice: Signal, words: Mapping[enum.Enum, Value]) -> Value:
+    """The word for `choice`, or zero if it has none."""
+    chosen = Signal(32)
+    with m.Switch(choice):
+        for case, word in words.items():
+            with m.Case(case):
+                m.d.comb += chosen.eq(word)
+    return chosen

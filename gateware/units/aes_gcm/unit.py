@@ -33,7 +33,7 @@ class AesGcmUnit(Unit):
         gcm = plane.add("aes_gcm", AesGcm())
         plane.consume(commands.TO_GCM, gcm.i)
         plane.supply(commands.FROM_GCM, gcm.o)
-        plane.wipe(commands.ROUND_KEYS, gcm.wipe)
+        plane.wipe(commands.ROUND_KEYS, gcm.wipe, in_use=gcm.makes_hash_key)
         plane.issue(
             commands.GCM, gcm.command, waits_for=[plane.mover.busy], refused=gcm.bad_key_length
         )
