@@ -133,7 +133,6 @@ class AesGcm(wiring.Component):
             with m.State("FORGET_KEY"):
                 restart_output()
                 m.d.comb += schedule.restart.eq(1), ghash.clear.eq(1)
-                m.d.sync += nonce.eq(0), counter.eq(0), text_bytes.eq(0)
                 m.next = "TAKE_KEY"
             with m.State("TAKE_KEY"):
                 m.d.comb += schedule.key.valid.eq(self.i.valid), self.i.ready.eq(schedule.key.ready)
@@ -179,4 +178,8 @@ class AesGcm(wiring.Component):
                 with m.If(ghash.i.ready):
                     m.d.sync += gives_key_stream.eq(wants_tag), gives_digest.eq(1)
                     m.next = "TEXT"
+
+        # Only an assignment that overrides all others becomes the flip-flops' own reset.
+        with m.If(schedule.restart):
+            m.d.sync += nonce.eq(0), counter.eq(0), text_bytes.eq(0)
         return m
