@@ -50,7 +50,7 @@ class Codec(wiring.Component):
         m, bits = Module(), self._bits
         m.d.comb += self.command.ready.eq(1)
         setup = latched(m, self.command)
-        results_left = Signal(INDEX_BITS)  # after the next one
+        field, last_field = Signal(INDEX_BITS), Signal(INDEX_BITS)
         first_result, awaits_first_result = Signal(bits), Signal()
 
         result = Mux(setup.dots, self.dots.payload, self.products.payload)
@@ -62,9 +62,9 @@ class Codec(wiring.Component):
                 m.d.comb += addend.eq(port.payload), has_addend.eq(port.valid)
                 m.d.comb += port.ready.eq(fired(take))
 
-        with m.FSM():
+        with m.FSM() as phase:
             with m.State("IDLE"):
-                m.d.sync += results_left.eq(self.last_field)
+                m.d.sync += last_field.eq(self.last_field)
                 with m.If(self.start & awaits_first_result):
                     m.next = "TAKING_FIRST_RESULT"
                 with m.Elif(self.start):
@@ -80,10 +80,12 @@ class Codec(wiring.Component):
                     self.products.ready.eq(fired(take) & ~setup.dots),
                     self.dots.ready.eq(fired(take) & setup.dots),
                 ]
-                with m.If(fired(take)):
-                    m.d.sync += results_left.eq(results_left - 1)
-                    with m.If(results_left == 0):
-                        m.next = "IDLE"
+                with m.If(fired(take) & (field == last_field)):
+                    m.next = "IDLE"
+        with m.If(phase.ongoing("IDLE")):
+            m.d.sync += field.eq(0)
+        with m.Elif(fired(take)):
+            m.d.sync += field.eq(field + 1)
         with m.If(fired(self.command)):
             m.d.sync += first_result.eq(0), awaits_first_result.eq(self.command.payload.reduce)
 

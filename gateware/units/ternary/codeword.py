@@ -30,7 +30,7 @@ from .parity import BitMemory, ParityRegister
 MAX_SYMBOL_BITS = 4
 
 _MESSAGE_POSITION = data.StructLayout({"bit": range(8), "byte": range(MESSAGE_BITS // 8)})
-_STRIDE_PERIOD_BITS = 5
+_STRIDE_PERIOD = 32
 
 
 class CodewordStore(wiring.Component):
@@ -91,7 +91,7 @@ class CodewordStore(wiring.Component):
         ]
         registers = self._add_registers(m)
         ends_group = (~position.as_value() & setup.last_in_group) == 0
-        ends_period = position.as_value()[:_STRIDE_PERIOD_BITS].all()
+        ends_period = Signal()  # a register, as two adders follow it
         for number, register in enumerate(registers):
             # A group of consecutive message bits shares one bit of the first register.
             follows_message = in_message & ends_group if number == 0 else in_message
@@ -106,6 +106,7 @@ class CodewordStore(wiring.Component):
 
         with m.If(steps | wipes):
             m.d.sync += position.eq(position.as_value() + 1)
+            m.d.sync += ends_period.eq(position.as_value() % _STRIDE_PERIOD == _STRIDE_PERIOD - 2)
         with m.If(steps):
             m.d.sync += bit_in_symbol.eq(Mux(ends_symbol, 0, bit_in_symbol + 1))
             finished = in_register & Cat(register.at_last for register in registers)
@@ -114,6 +115,7 @@ class CodewordStore(wiring.Component):
             m.d.sync += in_message.eq(0)
         with m.If(restarts):
             m.d.sync += position.eq(0), bit_in_symbol.eq(0), in_message.eq(1), in_register.eq(0)
+            m.d.sync += ends_period.eq(0)
 
         # Encoding is correcting with no tolerance: a parity bit is a zero that its register flips.
         may_vote = Mux(in_message, is_correcting.replicate(PARITY_REGISTERS), in_register)

@@ -61,10 +61,11 @@ class DotProducts(wiring.Component):
 
         look_up = registered(m, "look_up", valid=self.i.valid, element=self.i.payload)
         place_in_run, run = Signal(INDEX_BITS), Signal(INDEX_BITS)
-        with m.If(Mux(setup.drain, output.ready, look_up.valid)):
+        steps = Mux(setup.drain, output.ready, look_up.valid)
+        with m.If(steps):
             m.d.sync += place_in_run.eq(place_in_run + 1)
-            with m.If(place_in_run == setup.last_inner):
-                m.d.sync += place_in_run.eq(0), run.eq(run + 1)
+        with m.If(steps & (place_in_run == setup.last_inner)):
+            m.d.sync += place_in_run.eq(0), run.eq(run + 1)
         element_number = Mux(by_columns, place_in_run, run)
         vector_number = Mux(by_columns, run, place_in_run)[: _SPREAD_PLACE.size]
         m.d.comb += [

@@ -75,13 +75,17 @@ class ParityRegister(wiring.Component):
             self.bit.eq(bits.bit),
             self.at_last.eq(place == self.last),
         ]
-        next_place = Mux(self.at_last & ~self.wipe, 0, place + 1)
+        moves = self.step | self.wipe
         if self._can_stride:
-            ahead = place + self.stride
-            wrapped = (ahead - self.last - 1)[: len(ahead) + 1].as_signed()
-            next_place = Mux(self.strides, Mux(wrapped < 0, ahead, wrapped), next_place)
-        with m.If(self.rewind):
+            ahead = place + Mux(self.strides, self.stride, 1)
+            room = self.last - ahead  # Past the end, its complement is `ahead` − (`last` + 1).
+            next_place = Mux(room[-1] & ~self.wipe, ~room, ahead)
+            returns = self.rewind
+        else:
+            next_place = place + 1
+            returns = self.rewind | (self.step & self.at_last & ~self.wipe)
+        with m.If(returns):
             m.d.sync += place.eq(0)
-        with m.Elif(self.step | self.wipe):
+        with m.Elif(moves):
             m.d.sync += place.eq(next_place)
         return m
