@@ -49,7 +49,8 @@ object Pipelined extends App {
       new StaticMemoryTranslatorPlugin(ioRange = _.msb),
       new DecoderSimplePlugin(catchIllegalInstruction = true),
       // In LUTs: a block RAM in front of the bypass network is slow.
-      new RegFilePlugin(regFileReadyKind = plugin.ASYNC),
+      // They start at zero, so x0 needs no gates to clear it after a reset.
+      new RegFilePlugin(regFileReadyKind = plugin.ASYNC, zeroBoot = true, x0Init = false),
       new IntAluPlugin,
       new SrcPlugin(executeInsertion = true),
       // The shifter and the multiplier take the same time for any operands.
@@ -78,6 +79,8 @@ object Pipelined extends App {
     cpu
   }
 
-  SpinalConfig(defaultConfigForClockDomains = ClockDomainConfig(resetKind = spinal.core.SYNC))
+  SpinalConfig(
+    defaultConfigForClockDomains = ClockDomainConfig(resetKind = spinal.core.SYNC),
+    inlineRom = true) // Or the registers' zeros go to a file of their own.
     .generateVerilog(core())
 }
