@@ -9,7 +9,7 @@ from litex.gen import LiteXModule
 from litex.soc.cores.uart import RS232PHY
 from litex.soc.interconnect.csr import CSRStatus
 from litex_boards.platforms import digilent_arty, radiona_ulx3s
-from migen import Cat, ClockSignal, If, Instance, ResetSignal, Signal
+from migen import Cat, ClockSignal, If, Instance, Record, ResetSignal, Signal
 
 from ..gateware.export import convert
 from ..soc.boot_rom import BootRom, BreakDetector
@@ -23,6 +23,18 @@ from .noise import NoiseSource
 # While its GPIO0 is low, a ULX3S's ESP32 may reset the FPGA. That is pin L2 up to board version 3.0
 # and F1 from 3.1. The other pin goes to the ESP32 too, so the drive is the weakest there is.
 _ESP32_GPIO0 = ("esp32_gpio0", 0, Pins("L2 F1"), IOStandard("LVCMOS33"), Misc("DRIVE=4"))
+
+_BAUD_PHASE_BITS = 14
+
+
+def serial_port(pins: Record, clock_hz: int) -> RS232PHY:
+    """A UART within 0.3 % of `BAUD_RATE`, at any clock that a board can have.
+
+    LiteX adds the ratio of the two rates to a phase of 32 bits. Rounded, it leaves the low bits
+    at zero, and synthesis removes them.
+    """
+    whole_bit = 1 << _BAUD_PHASE_BITS
+    return RS232PHY(pins, clk_freq=whole_bit, baudrate=round(whole_bit * BAUD_RATE / clock_hz))
 
 
 class _Noise(LiteXModule):
@@ -63,7 +75,7 @@ def _system(board: Board, config: SocConfig, firmware: bytes, rom: bytes) -> Sys
         button = platform.request("rst")
     oscillator = platform.request(platform.default_clk_name)
     pins = platform.request("serial")
-    uart = RS232PHY(pins, config.clock_hz, BAUD_RATE)
+    uart = serial_port(pins, config.clock_hz)
     break_detector = BreakDetector(pins.rx, uart.source)
     button |= break_detector.reset
     soc = System(
