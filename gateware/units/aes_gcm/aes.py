@@ -5,10 +5,11 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...fabric.streams import registered
-from .aes_steps import BLOCK_BITS, bytes_of, mix_columns, shift_rows, sub_bytes
+from .aes_steps import BLOCK_BITS, BLOCK_BYTES, bytes_of, mix_columns, shift_rows, sub_bytes
 from .commands import ROUND_KEY_ENTRIES
 
 _HALF_BITS = BLOCK_BITS // 2
+_SUBSTITUTED_ZEROS = int.from_bytes(b"\x63" * BLOCK_BYTES)
 _STEP = data.StructLayout({"half": 1, "round": range(ROUND_KEY_ENTRIES)})
 
 # ShiftRows brings these bytes of each half from the other. Only they have a multiplexer before
@@ -21,8 +22,8 @@ class Aes(wiring.Component):
 
         cycle  0                        1
         stage  fetch                    mix
-               half a round key, plus   SubBytes, MixColumns, and
-               in round 0 the block's   the XOR with what was fetched
+               half a round key, plus   SubBytes, MixColumns, and the
+               in round 0 the block's   XOR with what was fetched
 
     A block is read for two cycles, and `i.ready` is set only in the second. Blocks follow each
     other at 2 * `rounds` + 2 cycles, and all of them wait while one is not taken from `o`.
@@ -72,27 +73,32 @@ class Aes(wiring.Component):
                 with m.If(in_last_round):
                     m.d.sync += step.eq(0)
 
-            addend = self.round_key ^ Mux(in_first_round, self.i.payload, 0)
+            # Round 0 only adds the key, but skipping the other steps would take multiplexers. So
+            # the S-boxes get zeros, MixColumns keeps their equal bytes, and this cancels them.
+            addend = self.round_key ^ Mux(in_first_round, self.i.payload ^ _SUBSTITUTED_ZEROS, 0)
             mix = registered(
                 m,
                 "mix",
                 half=step.half,
-                in_first_round=in_first_round,
-                in_last_round=in_last_round,
+                ends_block=step.half & in_last_round,
                 addend=addend.word_select(step.half, _HALF_BITS),
             )
-            mixed = Mux(mix.in_last_round, substituted, mix_columns(substituted))
-            result = Mux(mix.in_first_round, 0, mixed) ^ mix.addend
+            # The last round has no MixColumns.
+            output_half = substituted ^ mix.addend
+            m.d.sync += self.o.payload.eq(Cat(self.o.payload[_HALF_BITS:], output_half))
+            m.d.sync += self.o.valid.eq(mix.ends_block)
 
             # A round's state is whole as its second half is mixed, and is kept for a cycle more.
-            state = Cat(self.o.payload[_HALF_BITS:], result)
-            m.d.sync += self.o.payload.eq(state), self.o.valid.eq(mix.in_last_round & mix.half)
-            first_half = shift_rows(state)[:_HALF_BITS]
-            second_half = shift_rows(self.o.payload)[_HALF_BITS:]
-            m.d.sync += shifted.eq(Mux(mix.half, first_half, second_half))
+            state = Signal(BLOCK_BITS)
+            next_state = Cat(state[_HALF_BITS:], mix_columns(substituted) ^ mix.addend)
+            first_half = shift_rows(next_state)[:_HALF_BITS]
+            second_half = shift_rows(state)[_HALF_BITS:]
+            m.d.sync += state.eq(next_state), shifted.eq(Mux(mix.half, first_half, second_half))
             with m.If(self.lends):
                 m.d.sync += Cat(bytes_of(shifted)[i] for i in _LENT_BYTES).eq(self.lent_word)
 
+        with m.If(advances & in_first_round & ~self.lends):
+            m.d.sync += shifted.eq(0)
         with m.If(self.cancel):
-            m.d.sync += step.eq(0), in_first_round.eq(1), mix.half.eq(0), self.o.valid.eq(0)
+            m.d.sync += step.eq(0), in_first_round.eq(1), mix.ends_block.eq(0), self.o.valid.eq(0)
         return m

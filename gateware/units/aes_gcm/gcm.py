@@ -136,7 +136,7 @@ class AesGcm(wiring.Component):
                 m.next = "TAKE_KEY"
             with m.State("TAKE_KEY"):
                 m.d.comb += schedule.key.valid.eq(self.i.valid), self.i.ready.eq(schedule.key.ready)
-                m.d.comb += aes.i.valid.eq(schedule.expanded)
+                m.d.comb += aes.i.valid.eq(schedule.expanded & ~aes.lends)
                 with m.If(aes.i.ready):
                     m.next = "TAKE_NONCE"
             with m.State("TAKE_NONCE"):
