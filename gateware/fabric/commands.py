@@ -39,7 +39,7 @@ RUNNING = Activity("RUNNING", 0, "A program is running.")
 TRANSFER = Activity("TRANSFER", 5, "A field moves, from a source that has no line of its own.")
 
 _PLACE = {"offset_bits": 18, "pointer": 4}
-_LAST_BIT = Operand(4, extra_bits=1)
+_LAST_BIT = Operand(4, extra_bits=2)
 _PAIRED = Operand(0, extra_bits=1)
 
 END = Command("END", 1, "sequencer", "Waits for every engine, resets their registers and stops.")
