@@ -41,6 +41,7 @@ class Backplane:
         self._takers: dict[Source, list[stream.Interface]] = defaultdict(list)
         self._taps: dict[Source, list[Value]] = defaultdict(list)
         self._tapped = {s: Signal(name=f"{s.name.lower()}_tapped") for s in declared.sources}
+        self._released = {s: Signal(name=f"{s.name.lower()}_released") for s in declared.sources}
         self._stores_in_use: dict[Store, Value] = {}
         self._activity: dict[Activity, list[Value]] = defaultdict(list)
         self._moves_with_a_line: list[Value] = []
@@ -130,6 +131,14 @@ class Backplane:
     def is_tapped(self, source: Source) -> Value:
         """Whether any engine is busy reading this source directly."""
         return self._tapped[source]
+
+    def release(self, source: Source, when: Value) -> None:
+        """Tells a source's owner that an engine which taps it has had enough."""
+        with self.m.If(when):
+            self.m.d.comb += self._released[source].eq(1)
+
+    def is_released(self, source: Source) -> Value:
+        return self._released[source]
 
     def is_moving_from(self, source: Source) -> Value:
         """Whether a MOVE has yet to take fields from this source."""

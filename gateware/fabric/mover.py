@@ -39,8 +39,8 @@ class Mover(wiring.Component):
                    command taken  field taken from      field offered to the sinks,
                                   the source            until all take it together
 
-    `moving` is set in each cycle in which a field is taken, and `busy` until the last has been
-    delivered. `count_value` is the value of the pointer that COUNT names.
+    `moving` is set in each cycle in which a field is taken, `delivering` while one is on its way
+    to the sinks, and `busy` from the command until the last has arrived. `count_value` is the value of the pointer that COUNT names.
     """
 
     def __init__(self, *, bus_bits: int, sources: Sequence[Source], sinks: Sequence[Sink]) -> None:
@@ -64,6 +64,7 @@ class Mover(wiring.Component):
                 "bad_literal": Out(1),
                 "taking": Out(1),
                 "moving": Out(1),
+                "delivering": Out(1),
                 "busy": Out(1),
                 "uses_memory": Out(1),
             }
@@ -104,7 +105,8 @@ class Mover(wiring.Component):
             bus.i.payload.field.is_pair.eq(is_pair),
             bus.i.payload.sinks.eq(sinks),
             self.moving.eq(fired(bus.i)),
-            self.busy.eq(self.taking | bus.o.valid),
+            self.delivering.eq(bus.o.valid),
+            self.busy.eq(self.taking | self.delivering),
         ]
 
         move, literal = self.move.payload, self.literal.payload

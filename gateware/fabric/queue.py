@@ -7,19 +7,18 @@ from amaranth.lib.wiring import In, Out
 
 from .streams import fired
 
-_LATE_ENTRIES = 4
-"""How many may still come after the queue has last been seen with room."""
-
 
 class Queue(wiring.Component):
     """First in, first out, for up to `capacity` entries. `flush` drops what it holds.
 
-    A `push` may follow `has_room` by two cycles. After a reset it writes `entry` over all its
+    A `push` may follow `has_room` by `latency` cycles. After a reset it writes `entry` over all its
     memory, a word a cycle. Its owner gives it zeros then, so no secret outlasts a program.
     """
 
-    def __init__(self, shape: ShapeLike, *, capacity: int) -> None:
+    def __init__(self, shape: ShapeLike, *, capacity: int, latency: int = 2) -> None:
         self._bits, self._capacity = Shape.cast(shape).width, capacity
+        # An entry counts a cycle after its push, and `has_room` falls a cycle after that.
+        self._most_with_room = capacity - latency - 2
         super().__init__(
             {
                 "has_room": Out(1),
@@ -42,7 +41,7 @@ class Queue(wiring.Component):
             self.o.valid.eq(~wiping & (write.addr != read.addr)),
             self.o.payload.eq(read.data),
         ]
-        is_low = self.flush | (held <= self._capacity - _LATE_ENTRIES)
+        is_low = self.flush | (held <= self._most_with_room)
         m.d.sync += self.has_room.eq(~wiping & is_low)
 
         with m.If(write.en):

@@ -7,6 +7,7 @@ from ...fabric.encoding import Command, Operand
 
 WORD_BITS = 16
 """The sponge is squeezed in whole words of this size."""
+LANE_WORDS = 4
 
 RAW_RATE = 25
 """A rate of all 25 lanes loads or saves Keccak's state, and never permutes it."""
@@ -28,12 +29,14 @@ SPONGE = Command(
     "sponge",
     "Starts a hash. A kept state must be at a block boundary. `rounds` and `domain` are for "
     "SNEIK, whose state is loaded or saved with `rounds` zero. With `queued_words`, that much "
-    "output goes to SPONGE_QUEUE, and the next hash may start before it has been taken.",
+    "output goes to SPONGE_QUEUE, and the next hash may start before it has been taken. An "
+    "`endless` one goes to SPONGE_LANES until its reader has enough.",
     start=SpongeStart,
     rate_lanes=5,
     rounds=4,
     domain=8,
     queued_words=Operand(6, extra_bits=6),
+    endless=Operand(0, extra_bits=1),
 )
 
 FROM_SPONGE = Source(
@@ -43,6 +46,9 @@ FROM_SPONGE = Source(
 )
 FROM_QUEUE = Source(
     "SPONGE_QUEUE", 6, "The words of the hashes that were started with `queued_words`, in order."
+)
+FROM_LANES = Source(
+    "SPONGE_LANES", 8, "SPONGE_QUEUE, an aligned four words at a time, for engines that tap it."
 )
 TO_SPONGE = Sink("SPONGE", 0, "The hash's input. Closing it pads it and starts the output.")
 HASHING = Activity("SPONGE", 1, "The sponge absorbs, squeezes or permutes.")

@@ -45,22 +45,26 @@ class Keccak(wiring.Component):
 
     That takes 24 cycles with all 64 slices, and otherwise 24 * 128 / `slices`. With
     `short_ring`, a shift moves only the first SHORT_RING_LANES, and appends `feed` to those.
+
+    `by_rows` makes a chunk five whole lanes. Then there is no short ring, and a permutation can be
+    told to `stop`.
     """
 
-    def __init__(self, *, slices: int) -> None:
-        self._slices = slices
-        super().__init__({**permutation_ports(slices), "short_ring": In(1)})
+    def __init__(self, *, slices: int, by_rows: bool = False) -> None:
+        self._slices, self._chunk_lanes = slices, _ROW_LANES if by_rows else 1
+        ports = permutation_ports(slices * self._chunk_lanes)
+        super().__init__({**ports, "short_ring": In(1), "stop": In(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         width = self._slices
         state = [Signal(LANE_BITS, name=f"lane{i}") for i in range(LANES)]
-        m.d.comb += self.head.eq(state[0])
+        m.d.comb += self.head.eq(Cat(state[: self._chunk_lanes]))
 
         # Each row of lanes has its own copy of this flag, since it steers every bit of them.
         row_is_running = [Signal(name=f"running{row}") for row in range(LANES // _ROW_LANES)]
         for flag in row_is_running:
-            m.d.sync += flag.eq(self.start | (flag & ~self.finishing))
+            m.d.sync += flag.eq(self.start | (flag & ~self.finishing & ~self.stop))
         running = [row_is_running[lane // _ROW_LANES] for lane in range(LANES)]
         round_number = Signal(range(ROUNDS))
         constant = Signal(LANE_BITS)
@@ -68,10 +72,12 @@ class Keccak(wiring.Component):
         build_round = self._whole_round if width == LANE_BITS else self._folded_round
         round_ = build_round(m, state, running, constant)
 
-        lanes_behind = [*state[1:], self.feed]
-        lanes_behind[SHORT_RING_LANES - 1] = Mux(
-            self.short_ring, self.feed, state[SHORT_RING_LANES]
-        )
+        lanes_behind = [
+            *state[self._chunk_lanes :],
+            *(self.feed.word_select(i, width) for i in range(self._chunk_lanes)),
+        ]
+        tail = SHORT_RING_LANES - 1
+        lanes_behind[tail] = Mux(self.short_ring, self.feed[:width], lanes_behind[tail])
         for i, lane in enumerate(state):
             shifts = self.shift if i < SHORT_RING_LANES else self.shift & ~self.short_ring
             with m.If(running[i] | shifts):
@@ -79,7 +85,7 @@ class Keccak(wiring.Component):
                 m.d.sync += lane.eq(Cat(lane[width:], chunk))
 
         m.d.comb += self.finishing.eq(round_.ends & (round_number == ROUNDS - 1))
-        with m.If(self.finishing):
+        with m.If(self.finishing | self.stop):
             m.d.sync += round_number.eq(0)
         with m.Elif(round_.ends):
             m.d.sync += round_number.eq(round_number + 1)

@@ -1,13 +1,13 @@
 """The sponge construction (FIPS 202, section 4): absorbing, padding and squeezing."""
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...fabric.streams import command_port, delayed, fired, index_shape, latched, registered
 from ...fabric.tables import look_up
 from . import sneik
-from .commands import RAW_RATE, SPONGE, WORD_BITS, SpongeStart
+from .commands import LANE_WORDS, RAW_RATE, SPONGE, WORD_BITS, SpongeStart
 from .keccak import SHORT_RING_LANES, Keccak
 from .keccak_steps import LANE_BITS, LANES, tuplehash_state
 
@@ -35,11 +35,14 @@ class StateRing(wiring.Component):
 
     A hash with `queued_words` gives them as fast as there is room. Any other begins a block only
     when its reader is `starved`, so that the state is at a block boundary whenever the reader is.
+
+    `by_rows`, a chunk is five lanes, and the rate may end within one. Only then can a hash be
+    `endless`: it gives words as fast as there is room, until `release`.
     """
 
-    def __init__(self, *, slices: int, is_sneik: bool) -> None:
-        self._is_sneik = is_sneik
-        self._permutation = sneik.Sneik() if is_sneik else Keccak(slices=slices)
+    def __init__(self, *, slices: int, is_sneik: bool, by_rows: bool) -> None:
+        self._is_sneik, self._by_rows = is_sneik, by_rows
+        self._permutation = sneik.Sneik() if is_sneik else Keccak(slices=slices, by_rows=by_rows)
         self.lanes = sneik.WORDS * sneik.WORD_BITS // LANE_BITS if is_sneik else LANES
         self.chunk_bits = bits = len(self._permutation.head)
         last_word = index_shape(bits // WORD_BITS)
@@ -52,6 +55,7 @@ class StateRing(wiring.Component):
                 "has_room": In(1),
                 "is_read": In(1),
                 "starved": In(1),
+                "release": In(1),
                 "gives": Out(1),
                 "given": Out(self.output),
                 "abandons_output": Out(1),
@@ -62,30 +66,35 @@ class StateRing(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.permutation = permutation = self._permutation
-        chunks_per_lane, chunk_words = LANE_BITS // self.chunk_bits, self.chunk_bits // WORD_BITS
-        last_chunk = self.lanes * chunks_per_lane - 1
+        chunk_words = self.chunk_bits // WORD_BITS
+        last_chunk = self.lanes * LANE_BITS // self.chunk_bits - 1
         setup, command = latched(m, self.command), self.command.payload
-        chunk, last_chunk_of_rate = Signal(range(last_chunk + 1)), Signal(range(last_chunk + 1))
+        chunk = Signal(range(last_chunk + 1))
+        last_chunk_of_rate, last_word_of_rate = self._end_of_rate(m, chunk)
         is_first_turn, is_squeezing, closed_this_turn = Signal(), Signal(), Signal()
         is_queued, words_left, has_words_left = Signal(), Signal.like(setup.queued_words), Signal()
         has_streamed = Signal()  # whether this hash has given words that were not queued
 
         absorbs, gives, shifts = Signal(), Signal(), Signal()
         closes = absorbs & self.i.payload.close
-        gives_last = gives & is_queued & (words_left <= chunk_words)
         at_end_of_rate = chunk == last_chunk_of_rate
-        is_short = ~is_first_turn & (setup.rate_lanes == SHORT_RING_LANES) & (not self._is_sneik)
+        last_word = Mux(at_end_of_rate & self._by_rows, last_word_of_rate, chunk_words - 1)
+        is_endless = setup.endless & self._by_rows
+        is_released = is_endless & ~has_words_left
+        gives_last = gives & is_queued & ~is_endless & (words_left <= last_word + 1)
+        has_short_ring = not (self._is_sneik or self._by_rows)
+        is_short = ~is_first_turn & (setup.rate_lanes == SHORT_RING_LANES) & has_short_ring
         at_end_of_ring = Mux(is_short, at_end_of_rate, chunk == last_chunk)
         is_last_block = closed_this_turn | closes
         is_output_turn = is_squeezing & ~closed_this_turn
         permutes = setup.rounds != 0 if self._is_sneik else setup.rate_lanes != RAW_RATE
-        m.d.comb += self.abandons_output.eq(self.command.valid & has_streamed)
+        m.d.comb += self.abandons_output.eq((self.command.valid & has_streamed) | is_released)
 
         with m.If(closes):
             m.d.sync += is_squeezing.eq(1), closed_this_turn.eq(1)
         with m.If(gives):
-            m.d.sync += words_left.eq(words_left - chunk_words), has_streamed.eq(~is_queued)
-        with m.If(gives_last):
+            m.d.sync += words_left.eq(words_left - last_word - 1), has_streamed.eq(~is_queued)
+        with m.If(gives_last | (self.release & is_endless)):
             m.d.sync += has_words_left.eq(0)
         with m.If(shifts):
             m.d.sync += chunk.eq(chunk + 1)
@@ -115,7 +124,9 @@ class StateRing(wiring.Component):
                     self.command.ready.eq(restarts & ~(is_squeezing & has_words_left)),
                     absorbs.eq(self.i.valid & ~self.i.payload.restarts & ~is_squeezing),
                     self.i.ready.eq(absorbs | self.command.ready),
-                    gives.eq(is_squeezing & self.has_room & (has_words_left | streams)),
+                    gives.eq(
+                        is_squeezing & self.has_room & (has_words_left | streams) & ~self.release
+                    ),
                     shifts.eq(absorbs | gives),
                 ]
                 with m.If(shifts & ~gives_last):
@@ -133,7 +144,7 @@ class StateRing(wiring.Component):
                 with m.Elif(self.command.valid):
                     m.next = "OPEN"
             with m.State("PERMUTING"):
-                with m.If(permutation.finishing):
+                with m.If(permutation.finishing | is_released):
                     m.next = "OPEN"
         m.d.comb += self.working.eq(shifts | phase.ongoing("PERMUTING"))
 
@@ -147,7 +158,10 @@ class StateRing(wiring.Component):
             ends_padding=at_end_of_rate & is_last_block & (setup.rate_lanes != self.lanes),
         )
         starting = 0 if self._is_sneik else self._starting_chunk(m, setup.start, chunk)
-        last_padding_bit = shift.ends_padding << (self.chunk_bits - 1)
+        last_padding_bit = Cat(
+            Cat(Const(0, WORD_BITS - 1), shift.ends_padding & (last_word_of_rate == word))
+            for word in range(chunk_words)
+        )
         before = Mux(shift.replaces_state, starting, permutation.head)
         m.d.comb += [
             permutation.shift.eq(shift.en),
@@ -155,24 +169,41 @@ class StateRing(wiring.Component):
             self.given.data.eq(permutation.head),
         ]
         m.d.sync += self.gives.eq(gives)
-        if not self._is_sneik:
+        if self._by_rows:
+            m.d.sync += permutation.stop.eq(is_released)
+        if has_short_ring:
             m.d.sync += permutation.short_ring.eq(is_short)
         with m.If(gives):
-            last_word = Mux(gives_last, words_left - 1, -1) & (chunk_words - 1)
-            m.d.sync += self.given.last_word.eq(last_word), self.given.is_queued.eq(is_queued)
+            last_given = Mux(gives_last & (chunk_words > 1), words_left - 1, last_word)
+            m.d.sync += self.given.last_word.eq(last_given), self.given.is_queued.eq(is_queued)
 
         with m.If(fired(self.command)):
+            will_queue = (command.queued_words != 0) | (command.endless & self._by_rows)
             m.d.sync += [
                 chunk.eq(0),
-                last_chunk_of_rate.eq(command.rate_lanes * chunks_per_lane - 1),
                 is_first_turn.eq(~command.start.matches(*_KEEPING)),
                 is_squeezing.eq(command.start == SpongeStart.KEEP_SQUEEZING),
-                is_queued.eq(command.queued_words != 0),
-                has_words_left.eq(command.queued_words != 0),
+                is_queued.eq(will_queue),
+                has_words_left.eq(will_queue),
                 words_left.eq(command.queued_words),
                 has_streamed.eq(0),
             ]
         return m
+
+    def _end_of_rate(self, m: Module, chunk: Signal) -> tuple[Value, Value]:
+        """The chunk in which the rate of the current hash ends, and its last word there."""
+        rate, chunk_words = self.command.payload.rate_lanes, self.chunk_bits // WORD_BITS
+        last_chunk, last_word = Signal.like(chunk), Signal.like(self.given.last_word)
+        if not self._by_rows:
+            with m.If(fired(self.command)):
+                m.d.sync += last_chunk.eq(rate * (LANE_WORDS // chunk_words) - 1)
+            return last_chunk, Const(chunk_words - 1)
+        with m.If(fired(self.command)), m.Switch(rate):
+            for lanes in range(1, self.lanes + 1):
+                with m.Case(lanes):
+                    whole_chunks, word = divmod(lanes * LANE_WORDS - 1, chunk_words)
+                    m.d.sync += last_chunk.eq(whole_chunks), last_word.eq(word)
+        return last_chunk, last_word
 
     def _starting_chunk(self, m: Module, start: Value, chunk: Signal) -> Value:
         """For the shift stage: this chunk of the state that `start` names."""

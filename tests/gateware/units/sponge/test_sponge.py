@@ -8,7 +8,9 @@ from r5soc.gateware.units.sponge.commands import RAW_RATE, SpongeStart
 from r5soc.gateware.units.sponge.sponge import Sponge
 from support.benches.drive import command, fields, receive, send, simulate, words_to_bytes
 
-SLICES = pytest.mark.parametrize("slices", [64, 32, 16])
+KINDS = pytest.mark.parametrize(
+    "kind", [{"slices": 64}, {"slices": 32}, {"slices": 16}, {"by_rows": True}], ids=str
+)
 
 
 async def digest(ctx, dut, start, rate, padded, length, stall):
@@ -17,10 +19,10 @@ async def digest(ctx, dut, start, rate, padded, length, stall):
     return words_to_bytes(await receive(ctx, dut.o, length // 2, stall))
 
 
-@SLICES
+@KINDS
 @pytest.mark.parametrize("stall", [0, 0.4])
-def test_matches_hashlib_around_block_ends(slices, stall):
-    dut = Sponge(bus_bits=16, slices=slices)
+def test_matches_hashlib_around_block_ends(kind, stall):
+    dut = Sponge(bus_bits=16, **kind)
 
     async def bench(ctx):
         for rate, shake in ((168, hashlib.shake_128), (136, hashlib.shake_256)):
@@ -35,9 +37,9 @@ def test_matches_hashlib_around_block_ends(slices, stall):
     simulate(dut, bench)
 
 
-@SLICES
-def test_queued_hashes_come_out_in_order_while_the_next_goes_in(slices):
-    dut, counts = Sponge(bus_bits=16, slices=slices), (1, 67, 68, 69, 3, 136, 200)
+@KINDS
+def test_queued_hashes_come_out_in_order_while_the_next_goes_in(kind):
+    dut, counts = Sponge(bus_bits=16, **kind), (1, 67, 68, 69, 3, 136, 200)
     texts = [bytes([words % 256]) * 20 for words in counts]
 
     async def writer(ctx):
@@ -55,10 +57,32 @@ def test_queued_hashes_come_out_in_order_while_the_next_goes_in(slices):
     simulate(dut, writer, reader)
 
 
-@SLICES
+def test_an_endless_hash_gives_way_to_the_next_whenever_it_is_released():
+    dut, cases = Sponge(bus_bits=32, by_rows=True), list(enumerate([0, 1, 20, 21, 22, 100] * 6))
+
+    async def writer(ctx):
+        for pause, _ in cases:
+            await command(ctx, dut.command, rate_lanes=21, endless=1)
+            await send(ctx, dut.i, fields(bytes([pause, 0x1F]), random.Random(pause)))
+
+    async def reader(ctx):
+        for pause, count in cases:
+            lanes = await receive(ctx, dut.lanes, count + 1)
+            got = b"".join(lane.to_bytes(8, "little") for lane in lanes)
+            assert got == hashlib.shake_128(bytes([pause])).digest(len(got))
+            for _ in range(pause):
+                await ctx.tick()
+            ctx.set(dut.release, 1)
+            await ctx.tick()
+            ctx.set(dut.release, 0)
+
+    simulate(dut, writer, reader)
+
+
+@KINDS
 @pytest.mark.parametrize("pause", [0, 400])
-def test_the_state_is_at_the_block_boundary_that_the_reader_has_reached(slices, pause):
-    dut = Sponge(bus_bits=16, slices=slices)
+def test_the_state_is_at_the_block_boundary_that_the_reader_has_reached(kind, pause):
+    dut = Sponge(bus_bits=16, **kind)
 
     async def bench(ctx):
         await digest(ctx, dut, SpongeStart.ZERO, 136, b"\x1f", 2 * 136, 0)
@@ -71,9 +95,9 @@ def test_the_state_is_at_the_block_boundary_that_the_reader_has_reached(slices, 
     simulate(dut, bench)
 
 
-@SLICES
-def test_starts_from_the_tuplehash_states(slices):
-    dut = Sponge(bus_bits=16, slices=slices)
+@KINDS
+def test_starts_from_the_tuplehash_states(kind):
+    dut = Sponge(bus_bits=16, **kind)
     framed = b"\x01\x18abc" + b"\x01\x00\x02" + b"\x04"
 
     async def bench(ctx):
@@ -87,9 +111,9 @@ def test_starts_from_the_tuplehash_states(slices):
     simulate(dut, bench)
 
 
-@SLICES
-def test_a_saved_state_resumes_after_another_hash(slices):
-    dut, rng = Sponge(bus_bits=16, slices=slices), random.Random(1)
+@KINDS
+def test_a_saved_state_resumes_after_another_hash(kind):
+    dut, rng = Sponge(bus_bits=16, **kind), random.Random(1)
     text = rng.randbytes(150)
 
     async def bench(ctx):
