@@ -1,6 +1,6 @@
 """The codec: reduces, rounds and masks the results of a product."""
 
-from amaranth import Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -89,8 +89,11 @@ class Codec(wiring.Component):
         with m.If(fired(self.command)):
             m.d.sync += first_result.eq(0), awaits_first_result.eq(self.command.payload.reduce)
 
-        align = next_stage(m, "align", take, result=(result - first_result)[:bits], addend=addend)
-        signed = Mux(setup.addend == Addend.MEMORY, ~align.payload.result, align.payload.result)
+        # The ones' complement of `result` − `first_result`. A carry chain needs its first operand
+        # on a wire of its own, and `result` would take a LUT a bit for that.
+        negated = ((first_result << 1) - Cat(1, result))[1:][:bits]
+        align = next_stage(m, "align", take, negated=negated, addend=addend)
+        signed = Mux(setup.addend == Addend.MEMORY, align.payload.negated, ~align.payload.negated)
         add = next_stage(
             m,
             "add",
