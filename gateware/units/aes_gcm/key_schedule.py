@@ -1,9 +1,10 @@
 """AES's key expansion (FIPS 197, section 5.2), for keys of 128, 192 and 256 bits."""
 
 from collections.abc import Mapping
+from enum import Enum
 
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, enum, memory, stream, wiring
+from amaranth.lib import data, memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ...fabric.streams import SWEEP, fired, registered
@@ -16,7 +17,7 @@ _ROUND = range(ROUND_KEY_ENTRIES)
 _WORD_PLACE = data.StructLayout({"column": range(4), "round": _ROUND})
 
 
-class _Base(enum.Enum, shape=2):
+class _Base(Enum):
     """What a new word starts from."""
 
     KEY_INPUT = 0
@@ -25,7 +26,7 @@ class _Base(enum.Enum, shape=2):
     EIGHT_WORDS_AGO = 3
 
 
-class _Addend(enum.Enum, shape=2):
+class _Addend(Enum):
     """What is added to that: nothing, or a form of the last word."""
 
     NOTHING = 0
@@ -171,7 +172,7 @@ class KeySchedule(wiring.Component):
             ]
 
 
-def _chosen(m: Module, choice: Signal, words: Mapping[enum.Enum, Value]) -> Value:
+def _chosen(m: Module, choice: Signal, words: Mapping[Enum, Value]) -> Value:
     """The word for `choice`, or zero if it has none."""
     chosen = Signal(32)
     with m.Switch(choice):
