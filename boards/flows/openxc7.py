@@ -33,7 +33,8 @@ def synthesis_script(top: str) -> str:
 scratchpad -set synth_xilinx.abc9.W 1200
 # Yosys' usual recipe without &sweep, which adds an inverter to every subtractor, and 3 % in all.
 # With 24 cuts a node in place of 8, it also finds the smallest form of AES's S-boxes.
-scratchpad -set abc9.script "+&scorr; &dc2; &dch -f; &if {{W}} {{D}} {{R}} -C 24 -v; &mfs"
+# Twice the passes of area recovery (-F, -A) save up to 1 % at the same depth.
+scratchpad -set abc9.script "+&scorr; &dc2; &dch -f; &if {{W}} {{D}} {{R}} -C 24 -F 2 -A 4 -v; &mfs"
 {SYNTHESIS} -top {top} -run :map_memory
 memory_libmap -logic-cost-rom 0.015625 -lib {_MEMORIES}
 # Yosys' mapping files do not know our option WIDE.
