@@ -1,6 +1,5 @@
 """AES's key expansion (FIPS 197, section 5.2), for keys of 128, 192 and 256 bits."""
 
-from collections.abc import Mapping
 from enum import Enum
 
 from amaranth import Cat, Module, Mux, Signal, Value
@@ -136,13 +135,13 @@ class KeySchedule(wiring.Component):
             m.d.sync += addend.eq(_Addend.PLAIN)
 
         m.d.comb += self.last_word.eq(recent[0])
-        bases = {
+        bases: dict[Enum, Value] = {
             _Base.KEY_INPUT: key_word,
             _Base.FOUR_WORDS_AGO: recent[3],
             _Base.SIX_WORDS_AGO: recent[5],
             _Base.EIGHT_WORDS_AGO: recent[7],
         }
-        addends = {
+        addends: dict[Enum, Value] = {
             _Addend.PLAIN: recent[0],
             _Addend.SUBSTITUTED: self.substituted_word,
             _Addend.ROTATED: self.substituted_word.rotate_right(8) ^ round_constant,
@@ -172,7 +171,7 @@ class KeySchedule(wiring.Component):
             ]
 
 
-def _chosen(m: Module, choice: Signal, words: Mapping[Enum, Value]) -> Value:
+def _chosen(m: Module, choice: Signal, words: dict[Enum, Value]) -> Value:
     """The word for `choice`, or zero if it has none."""
     chosen = Signal(32)
     with m.Switch(choice):
