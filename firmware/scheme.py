@@ -46,12 +46,14 @@ class Edition:
 class Draw:
     """One request to the random source. Known answers depend on where one ends and the next begins.
 
-    An operation's duration and addresses may depend on a `public` draw, and on no other.
+    An operation's duration and addresses may depend on a `public` draw, and on the public seed that
+    is derived from a secret draw with `gives_public_seed`. They depend on nothing else in a draw.
     """
 
     name: str
     length: int
     public: bool = False
+    gives_public_seed: bool = False
 
     def __post_init__(self) -> None:
         # The device's random source copies two words at a time, inside the timed call.
@@ -78,6 +80,9 @@ class ParameterSet(ABC):
     """NIST's security level."""
     failure_log2: int | None
     """The rate at which an honest exchange fails, or None if that is unknown."""
+    oid: str | None = None
+    """Its object identifier, if a standard gives its keys a file format. Such a set also has a
+    `public_key_part`, and the file of its secret key holds the seed."""
 
     @property
     @abstractmethod
@@ -106,6 +111,11 @@ class ParameterSet(ABC):
         """The same for encapsulation, and so for encryption."""
 
     @property
+    def seed_bytes(self) -> int:
+        """Of all the random bytes of a key pair, from which it can be made again."""
+        return sum(draw.length for draw in self.keygen_draws)
+
+    @property
     @abstractmethod
     def lattice(self) -> str:
         """Its kind in a word, such as "ring". `r5soc sets` shows it, and `bench` selects by it."""
@@ -119,6 +129,16 @@ class ParameterSet(ABC):
     def ciphertext_parts(self) -> Mapping[str, int]:
         """The offset of each part that decapsulation treats in a way of its own, by name."""
         return {"start": 0}
+
+    @property
+    def secret_key_parts(self) -> Mapping[str, slice]:
+        """Parts of the secret key, by name, that `leakcheck` also replaces with random bytes."""
+        return {}
+
+    @property
+    def public_key_part(self) -> slice:
+        """Where a secret key holds its public key. Only a set with an `oid` is asked."""
+        raise NotImplementedError
 
     @property
     def engines(self) -> int:

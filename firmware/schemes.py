@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from .mlkem.scheme import MlKem
 from .round5.scheme import Round5
 from .scheme import DEFAULT_EDITION, SET_NUMBERS, Edition, ParameterSet, Scheme
 
 SCHEMES: list[Scheme] = [
     Round5(),
+    MlKem(),
 ]
 
 EDITIONS: dict[str, Edition] = {each.name: each for scheme in SCHEMES for each in scheme.editions}

@@ -23,9 +23,9 @@ class Status(IntEnum):
 CAUSES = {
     Status.SET: "no such set in this build, or a CPA set asked to encrypt",
     Status.RANDOM: "no random source, or it failed",
-    Status.LENGTH: "a message or ciphertext of impossible length",
+    Status.LENGTH: "a message, ciphertext or seed of impossible length",
     Status.TAG: "the ciphertext was altered or is for another key",
-    Status.MALFORMED: "r5_check_* found the key or ciphertext malformed",
+    Status.MALFORMED: "the key or ciphertext failed its scheme's check",
     Status.STATE: "a stream or hash call out of order",
     Status.HARDWARE: "the coprocessor reported an error or did not finish",
     Status.FUNCTION: "no such hash function",

@@ -32,11 +32,12 @@ typedef r5_status r5_message_key_function(const r5_set_row *set, r5_cipher_key *
 R5_FOR_EACH_SCHEME(R5_DECLARE_SCHEME, )
 
 /* Calls that function of the set's scheme. These are direct calls, where a table of pointers would
- * cost cycles and link every function, used or not. With one scheme there is not even a test. */
+ * cost cycles and link every function, used or not. With one scheme there is not even a test, and
+ * with more the first scheme's call is on the straight path. */
 #define R5_CALL_SCHEME(function, set, ...)                                                         \
     (R5_FOR_EACH_SCHEME(R5_CALL_IF_OWNER, function, set, __VA_ARGS__) R5_ERROR_SET)
 #define R5_CALL_IF_OWNER(name, index, function, set, ...)                                          \
-    index == R5_SCHEME_COUNT - 1 || (set)->scheme == index                                         \
+    index == R5_SCHEME_COUNT - 1 || !R5_RARELY((set)->scheme != index)                                    \
         ? r5_##name##_##function(set, __VA_ARGS__)                                                 \
         :
 

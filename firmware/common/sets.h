@@ -15,6 +15,7 @@ typedef struct __attribute__((aligned(32))) {
     uint8_t ss_bytes; /* 0 in the row of a set that the build leaves out */
     uint8_t number;   /* its r5_set */
     uint8_t scheme;   /* its scheme's index in R5_FOR_EACH_SCHEME */
+    uint8_t seed_bytes;
     bool cca, can_encrypt;
     uint8_t engines, message_engines;   /* that its programs need; 0 if there are no programs */
     uint16_t entries[R5_PROGRAM_COUNT]; /* the first command of each program */

@@ -19,8 +19,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Generated: enum r5_set (R5ND_1CPA_5d, ..., R5_SET_COUNT) and the size macros
- * (R5ND_1CPA_5d_PK_BYTES, _SK_BYTES, _CT_BYTES, _SS_BYTES; R5_MAX_SS_BYTES, R5_TAG_BYTES). */
+/* Generated: enum r5_set (R5ND_1CPA_5d, ..., R5_ML_KEM_1024, R5_SET_COUNT) and the size macros
+ * (R5ND_1CPA_5d_PK_BYTES, _SK_BYTES, _CT_BYTES, _SS_BYTES, _SEED_BYTES;
+ * R5_MAX_SS_BYTES, R5_TAG_BYTES). */
 #include "r5_sets.h"
 /* Generated: enum r5_status, which is R5_OK (zero) or an R5_ERROR_ code. */
 #include "r5_status.h"
@@ -42,7 +43,12 @@ typedef struct {
 r5_status r5_get_sizes(r5_set set, r5_sizes *sizes);
 
 r5_status r5_kem_keypair(r5_set set, uint8_t *pk, uint8_t *sk);
-/* In these two, `ss` may lie over an input. */
+/* The key pair that r5_kem_keypair makes from these random bytes; for ML-KEM they are d and z.
+ * `seed_bytes` must be the set's _SEED_BYTES. It needs no random source. */
+r5_status r5_kem_keypair_from_seed(r5_set set, uint8_t *pk, uint8_t *sk, const uint8_t *seed,
+                                   size_t seed_bytes);
+/* In these two, `ss` may lie over an input. With ML-KEM they make the input checks of FIPS 203, and
+ * return R5_ERROR_MALFORMED for a key that fails. */
 r5_status r5_kem_encaps(r5_set set, uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 r5_status r5_kem_decaps(r5_set set, uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
 
@@ -70,7 +76,8 @@ r5_status r5_encrypt_finish(r5_stream *stream, uint8_t tag[R5_TAG_BYTES]);
 r5_status r5_decrypt_finish(r5_stream *stream, const uint8_t tag[R5_TAG_BYTES]);
 void r5_stream_abort(r5_stream *stream);
 
-/* The statistical test for malformed keys and ciphertexts. The other calls do not run it. */
+/* For Round5, the statistical test for malformed keys and ciphertexts, which the other calls do not
+ * run. For ML-KEM, the modulus check; every ciphertext passes. */
 r5_status r5_check_public_key(r5_set set, const uint8_t *pk);
 r5_status r5_check_ciphertext(r5_set set, const uint8_t *ct);
 

@@ -26,7 +26,7 @@ LIBRARY_FLAGS = (
 # The application is not timed, and is linked as objects, so that it cannot change the library.
 _APPLICATION_FLAGS = ("-Os", APPLICATION_DIALECT)
 _KEM_CALLS = ("init", "set_random_source", "kem_keypair", "kem_encaps", "kem_decaps")
-_IMAGE_AND_VARIABLES_BYTES = 56 * 1024
+_IMAGE_AND_VARIABLES_BYTES = 64 * 1024
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ def _sizes(params: ParameterSet) -> dict[str, int]:
         "sk_bytes": params.sk_bytes,
         "ct_bytes": params.ct_bytes,
         "ss_bytes": params.ss_bytes,
+        "seed_bytes": params.seed_bytes,
     }
 
 

@@ -1,0 +1,3 @@
+#include "params.h"
+
+const mlkem_params r5_mlkem_rows[] = MLKEM_ROWS;

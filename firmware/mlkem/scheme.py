@@ -1,0 +1,16 @@
+"""ML-KEM's declaration."""
+
+from collections.abc import Sequence
+
+from ..scheme import Constants, Scheme
+from .parameters import SETS, MlKemSet, c_constants
+
+
+class MlKem(Scheme[MlKemSet]):
+    name = "mlkem"
+    title = "ML-KEM"
+    malformed_reason = "a coefficient is 3329 or more, so it fails the modulus check of FIPS 203"
+    sets = SETS
+
+    def constants(self, sets: Sequence[MlKemSet]) -> dict[str, Constants]:
+        return {"mlkem_constants.h": c_constants(sets)}
