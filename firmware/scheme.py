@@ -185,6 +185,8 @@ class Scheme(Generic[_Set]):
     """Those that it introduces."""
     malformed_reason: ClassVar[str] = "its set makes no such bytes"
     """What it means that a key or ciphertext fails the scheme's check, for the error message."""
+    malformed_secret_reason: ClassVar[str] = "its set makes no such bytes"
+    """The same for a secret key that decapsulation refuses."""
 
     @property
     def folder(self) -> Path:

@@ -49,7 +49,7 @@ COMMANDS = {
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="r5soc", description="Round5 on a RISC-V SoC, in a simulator or on a board."
+        prog="r5soc", description="Round5 and ML-KEM on a RISC-V SoC, in a simulator or on a board."
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for folder, summaries in COMMANDS.items():

@@ -137,11 +137,15 @@ class Device:
             )
 
     def keygen(self, set: SetName = None, *, coins: Data = b"") -> KeyPair:
-        params = find_set(set, self.info.edition)
+        """If the set's key files hold the seed, the secret key has it as `seed`."""
+        params, seed = find_set(set, self.info.edition), None
+        if params.oid:
+            coins = _snapshot(coins) or self._draw_seed(params)
+            seed = coins[: params.seed_bytes]
 
         def key_pair(cycles: int, stack_bytes: int, pk: bytes, sk: bytes) -> KeyPair:
             self._checked_keys.append((params, pk))
-            keys = Key(pk, "public", params), Key(sk, "secret", params)
+            keys = Key(pk, "public", params), Key(sk, "secret", params, seed)
             return KeyPair(cycles, stack_bytes, *keys)
 
         sizes = [params.pk_bytes, params.sk_bytes]
@@ -156,7 +160,10 @@ class Device:
         return self._one_call(Encapsulation, params, Request.ENCAPS, [pk], sizes, coins)
 
     def decaps(self, sk: Data, ct: Data, set: SetName = None) -> Decapsulation:
-        """A CCA set answers an altered `ct` with an unrelated secret, not with an error."""
+        """A CCA set answers an altered `ct` with an unrelated secret, not with an error.
+
+        Raises InputError if the key is malformed.
+        """
         sk, ct = self._key(sk, "secret", set), _snapshot(ct)
         params = sk.params
         check_length(params, "ct", ct)
@@ -241,6 +248,11 @@ class Device:
 
         return self._run_stream(params, stream)
 
+    def _draw_seed(self, params: ParameterSet) -> bytes:
+        """The random bytes of a key pair, from the device's generator."""
+        sizes = [params.seed_bytes]
+        return self.run_calls(params, lambda calls: calls(Request.DRAW_SEED, [], sizes)[0])
+
     def _key(self, data: Data, kind: Kind, set: SetName, *, for_messages: bool = False) -> Key:
         """`data` as a Key, checked against the kind and the set that the caller expects."""
         if isinstance(data, Key):
@@ -319,13 +331,21 @@ class Device:
         """Runs any sequence of the C library's calls, from its start again after a line fault."""
         self.require_edition(params.edition)
         if params.name not in self.info.sets:
-            raise DeviceError(
-                f"this device has {self.info.ram_bytes // 1024} KiB of RAM, too little for "
-                f"{params.name}, which runs in {ram_bytes_for(params) // 1024} KiB"
-            )
+            raise DeviceError(self._why_not_offered(params))
         engines = SocConfig(profile=self.profile).engines
         with self._exclusive():
             return self._session.retrying(lambda: operation(Calls(self._session, params, engines)))
+
+    def _why_not_offered(self, params: ParameterSet) -> str:
+        if params.buffer_bytes + _SMALL_FIELD_BYTES <= self.info.buffer_bytes:
+            return (
+                f"this board's firmware is older than this r5soc, and has no {params.name}. "
+                "Run `r5soc build` and `r5soc flash` once more"
+            )
+        return (
+            f"this device has {self.info.ram_bytes // 1024} KiB of RAM, too little for "
+            f"{params.name}, which runs in {ram_bytes_for(params) // 1024} KiB"
+        )
 
 
 def _snapshot(data: Data) -> bytes:

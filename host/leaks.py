@@ -58,7 +58,7 @@ class _Check:
         self.params, self.device, self.simulator = params, device, device.link
         self.random_bytes = random.Random(f"{seed} {params.name}").randbytes
         self.names = [f"secret {number + 1}" for number in range(secrets)]
-        self.public_coins: dict[Draw, bytes] = {}
+        self.shared_coins: dict[Draw, bytes] = {}
         self.findings: list[Finding] = []
 
     def compare(self, operation: str, runs: Mapping[str, Callable[[], T]]) -> list[T]:
@@ -86,14 +86,18 @@ class _Check:
             )
 
     def coins(self, draws: Sequence[Draw]) -> bytes:
-        """Random bytes for one run. A public draw may show in a trace, so all runs share it."""
+        """Random bytes for one run. A public seed may show in a trace, so all runs share it."""
         for draw in draws:
-            if draw.public and draw not in self.public_coins:
-                self.public_coins[draw] = self.random_bytes(draw.length)
+            if (draw.public or draw.gives_public_seed) and draw not in self.shared_coins:
+                self.shared_coins[draw] = self.random_bytes(draw.length)
         return b"".join(
-            self.public_coins[draw] if draw.public else self.random_bytes(draw.length)
-            for draw in draws
+            self.shared_coins.get(draw) or self.random_bytes(draw.length) for draw in draws
         )
+
+    def with_random_part(self, data: bytes, part: slice) -> bytes:
+        altered = bytearray(data)
+        altered[part] = self.random_bytes(len(altered[part]))
+        return bytes(altered)
 
     def keygen(self) -> list[KeyPair]:
         params = self.params
@@ -116,6 +120,8 @@ class _Check:
         ct = sent[0].ct
         inputs = {name: (key.sk, each.ct) for name, each in zip(self.names, sent, strict=True)}
         inputs |= {f"key {number}": (other.sk, ct) for number, other in enumerate(others, 2)}
+        for name, part in params.secret_key_parts.items():
+            inputs[f"random {name}"] = self.with_random_part(key.sk, part), ct
         offsets = {**params.ciphertext_parts, "end": -1}
         wrong = {f"altered {part}": _flipped(ct, offset) for part, offset in offsets.items()}
         wrong["random ciphertext"] = self.random_bytes(len(ct))

@@ -37,7 +37,7 @@ R5_FOR_EACH_SCHEME(R5_DECLARE_SCHEME, )
 #define R5_CALL_SCHEME(function, set, ...)                                                         \
     (R5_FOR_EACH_SCHEME(R5_CALL_IF_OWNER, function, set, __VA_ARGS__) R5_ERROR_SET)
 #define R5_CALL_IF_OWNER(name, index, function, set, ...)                                          \
-    index == R5_SCHEME_COUNT - 1 || !R5_RARELY((set)->scheme != index)                                    \
+    index == R5_SCHEME_COUNT - 1 || !R5_RARELY((set)->scheme != index)                             \
         ? r5_##name##_##function(set, __VA_ARGS__)                                                 \
         :
 

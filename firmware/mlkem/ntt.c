@@ -47,8 +47,8 @@ R5_INLINE void forward_layer(uint32_t *x, unsigned count, unsigned distance,
         R5_UNROLL
         for (unsigned i = 0; i < BATCH; i++) {
             unsigned j = first_of(start + i, distance);
-            x[j + distance] = R5_IN_ORDER(x[j] - t[i]);
-            x[j] = R5_IN_ORDER(x[j] + t[i]);
+            x[j + distance] = x[j] - t[i];
+            x[j] += t[i];
         }
     }
 }
@@ -95,8 +95,8 @@ R5_INLINE void inverse_layer(uint32_t *x, unsigned count, unsigned distance,
         for (unsigned i = 0; i < BATCH; i++) {
             unsigned j = first_of(start + i, distance);
             zeta[i] = *(last_root - (start + i) / distance);
-            t[i] = R5_IN_ORDER(x[j + distance] + margin - x[j]);
-            x[j] = R5_IN_ORDER(x[j] + x[j + distance]);
+            t[i] = x[j + distance] + margin - x[j];
+            x[j] += x[j + distance];
         }
         multiply_each(t, zeta, BATCH, q);
         R5_UNROLL

@@ -25,7 +25,8 @@ R5_INLINE uint32_t high_word_of_product(uint32_t a, uint32_t b) {
 /* A constant c is stored as a multiplier: c / q as a 32-bit fraction, rounded up. The low word of x
  * times that is the fractional part of x * c / q, and q times this is the remainder. So two
  * multiplications give x * c mod q, fully reduced, for any x below 2^32 / q, which is 387 q.
- * The method is that of D. Lemire, O. Kaser and N. Kurz, "Faster Remainder by Direct Computation". */
+ * The method is that of D. Lemire, O. Kaser and N. Kurz, "Faster Remainder by Direct Computation".
+ */
 typedef uint32_t mlkem_multiplier;
 
 R5_INLINE mlkem_multiplier negated(mlkem_multiplier c) {
@@ -40,7 +41,7 @@ R5_INLINE void multiply_each(uint32_t *x, const mlkem_multiplier *c, unsigned co
         x[i] = R5_IN_ORDER(x[i] * c[i]);
     R5_UNROLL
     for (unsigned i = 0; i < count; i++)
-        x[i] = R5_IN_ORDER(high_word_of_product(x[i], q));
+        x[i] = high_word_of_product(x[i], q);
 }
 
 /* The same with one constant for all. */

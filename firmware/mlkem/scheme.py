@@ -10,6 +10,7 @@ class MlKem(Scheme[MlKemSet]):
     name = "mlkem"
     title = "ML-KEM"
     malformed_reason = "a coefficient is 3329 or more, so it fails the modulus check of FIPS 203"
+    malformed_secret_reason = "its hash of the public key fails the hash check of FIPS 203"
     sets = SETS
 
     def constants(self, sets: Sequence[MlKemSet]) -> dict[str, Constants]:

@@ -24,13 +24,17 @@ _SHORTER = (
 
 @dataclass(frozen=True)
 class System:
-    """One that is not `in_cycle_table` appears in the speed-ups and the charts alone."""
+    """One that is not `in_cycle_table` appears in the speed-ups and the charts alone.
+
+    A chart's legend has room for few, so one that is not `in_chart` appears in the tables alone.
+    """
 
     title: str
     source: str
     edition: str = DEFAULT_EDITION
     luts: int | None = None
     in_cycle_table: bool = True
+    in_chart: bool = True
 
 
 SYSTEMS = {
@@ -55,6 +59,33 @@ SYSTEMS = {
         "Cortex-M4",
         f"r5embed with ARMv7 assembly on an STM32F407. {_SAARINEN}, tables 1 and 2",
         in_cycle_table=False,
+    ),
+    "mlkem-native": System(
+        "mlkem-native",
+        "its portable C (commit d1b2fe78), unmodified, on the simulated stock VexRiscv. Recorded "
+        "by `bench --kem` with -Os, which halves the cycles of -O2",
+    ),
+    "pqm4": System(
+        "pqm4",
+        "assembly on a Cortex-M4 (m4fspeed). mupq/pqm4 at commit cc2c1b99, benchmarks.csv",
+        in_chart=False,
+    ),
+    "risqrypt": System(
+        "RISQrypt",
+        "a RISC-V codesign for Kyber-768, on an XC7A100T at about 60 MHz. IACR ePrint 2026/312, "
+        "table 8, known only second-hand and rounded to thousands",
+        in_chart=False,
+    ),
+    "xing-li": System(
+        "Xing and Li",
+        "Kyber wholly in hardware, 7,412 LUTs at 161 MHz on an Artix-7. README of "
+        "xingyf14/CRYSTALS-Kyber",
+    ),
+    "adams-bridge": System(
+        "Adams Bridge",
+        "Caliptra's hardware core, a 600 MHz ASIC. chipsalliance/adams-bridge at commit c4a921cf, "
+        "docs/AdamsBridge_MLKEM.md",
+        in_chart=False,
     ),
     "pqsoc-for-sneik": System(
         "PQSoC",

@@ -53,13 +53,14 @@ def _result(measurement: Measurement, peers: Sequence[Measurement]) -> Report:
 
 def _build_facts(first: Measurement) -> Report:
     """The compiler, flags and code sizes. A board does not tell them, so only simulations do."""
+    alone = firmware.accelerated_kem(first.params).code_bytes if first.params.engines else None
     return {
         "compiler": tool_version(SOC_COMPILER.command),
         "flags": " ".join([*TARGET_FLAGS, *firmware.LIBRARY_FLAGS]),
         "footprint": {
             "image_bytes": firmware.device_firmware(first.params.edition).code_bytes,
             "single_set": first.params.name,
-            "single_set_bytes": firmware.accelerated_kem(first.params).code_bytes,
+            "single_set_bytes": alone,
         },
     }
 

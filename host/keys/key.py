@@ -3,6 +3,7 @@
 from typing import Literal, Self
 
 from ...firmware.scheme import ParameterSet
+from ...firmware.schemes import scheme_of
 from ..errors import InputError, UsageError
 from ..sets import Field, SetName, check_length
 
@@ -19,15 +20,19 @@ class Key(bytes):
 
     kind: Kind
     params: ParameterSet
+    seed: bytes | None
+    """What a secret key was made from, if that is known and the set's key files hold it."""
 
-    def __new__(cls, data: bytes, kind: Kind, params: ParameterSet) -> Self:
+    def __new__(
+        cls, data: bytes, kind: Kind, params: ParameterSet, seed: bytes | None = None
+    ) -> Self:
         key = super().__new__(cls, data)
         check_length(params, FIELDS[kind], key)
-        key.kind, key.params = kind, params
+        key.kind, key.params, key.seed = kind, params, seed
         return key
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (bytes(self), self.kind, self.params)
+        return type(self), (bytes(self), self.kind, self.params, self.seed)
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
@@ -42,7 +47,9 @@ class Key(bytes):
 
     @property
     def description(self) -> str:
-        return f"{self.kind} key of {self.set}, edition {self.edition}"
+        """A scheme with only one version has no edition to name."""
+        edition = f", edition {self.edition}" if scheme_of(self.params).editions else ""
+        return f"{self.kind} key of {self.set}{edition}"
 
     def require(
         self, kind: Kind | None, set: SetName, edition: str | None = None, source: str = "this"

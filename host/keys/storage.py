@@ -1,14 +1,14 @@
-"""Key files in either form: text, or the raw bytes of the NIST API."""
+"""Key files in any form: text, DER, or the raw bytes of the NIST API."""
 
 import os
 from pathlib import Path
 
-from ...firmware.scheme import DEFAULT_EDITION
+from ...firmware.scheme import DEFAULT_EDITION, ParameterSet
 from ...firmware.schemes import EDITIONS, sets_of
 from ..errors import InputError, UsageError
 from ..sets import SetName, check_length, field_bytes, find_set
 from ..shell.files import Output, read_file, writing_together
-from . import text
+from . import der, pairs, text
 from .key import FIELDS, Key, Kind
 
 MAX_FILE_BYTES = 2**20
@@ -35,6 +35,14 @@ def _unnamed_set_error(
     )
 
 
+def _raw_key(data: bytes, kind: Kind, params: ParameterSet, source: str) -> Key:
+    check_length(params, FIELDS[kind], data, source)
+    key = Key(data, kind, params)
+    if kind == "secret" and params.oid:
+        pairs.require_consistent(key, source)
+    return key
+
+
 def load_key(
     path: str | os.PathLike[str],
     set: SetName = None,
@@ -43,7 +51,7 @@ def load_key(
     kind: Kind | None = None,
     assume_default_set: bool = False,
 ) -> Key:
-    """Reads a key in either form. A text key must agree with what is given; a raw one needs `set`.
+    """Reads a key in any form. A raw one needs `set`; the others must agree with what is given.
 
     With `assume_default_set`, a raw key with no `set` is taken for one of the default set. That is
     only for a caller that would notice a wrong guess.
@@ -56,11 +64,14 @@ def load_key(
         params = find_set(set, edition or DEFAULT_EDITION)
         kinds: list[Kind] = [kind] if kind else [*FIELDS]
         fitting: list[Kind] = [k for k in kinds if field_bytes(params, FIELDS[k]) == len(data)]
-        if set is None and not (assume_default_set and fitting):
+        if fitting and (set is not None or assume_default_set):
+            key = _raw_key(data, fitting[0], params, source)
+        elif der.is_der(data):
+            key = der.decode(data, source)
+        elif set is None:
             raise _unnamed_set_error(data, kinds, edition, source)
-        found = (fitting or kinds)[0]
-        check_length(params, FIELDS[found], data, source)
-        key = Key(data, found, params)
+        else:
+            key = _raw_key(data, kinds[0], params, source)
     key.require(kind, set, edition, source)
     return key
 

@@ -1,4 +1,7 @@
-"""The text form of a key (docs/commands.md): named fields and base64, between PEM's markers."""
+"""The text form of a key (docs/commands.md): base64 between PEM's markers.
+
+A set with a standard key file has DER there. The others have named fields and the raw key.
+"""
 
 import base64
 import binascii
@@ -9,6 +12,7 @@ import textwrap
 from ...firmware.schemes import EDITIONS, SCHEMES
 from ..errors import InputError, UsageError
 from ..sets import check_length, find_set
+from . import der
 from .key import FIELDS, Key, Kind
 
 VERSION = "1"
@@ -19,7 +23,11 @@ def _label(scheme: str, kind: Kind) -> str:
     return f"{scheme} {kind} key".upper()
 
 
-_KINDS: dict[str, Kind] = {_label(each.name, kind): kind for each in SCHEMES for kind in FIELDS}
+_OWN_FORMS = [each for each in SCHEMES if not all(params.oid for params in each.sets)]
+_KINDS: dict[str, Kind] = {_label(each.name, kind): kind for each in _OWN_FORMS for kind in FIELDS}
+_STANDARD_LABELS: dict[Kind, str] = {"public": "PUBLIC KEY", "secret": "PRIVATE KEY"}
+# These are read only to say what they are, and only if the file holds no key.
+_NEAR_MISSES = ("ENCRYPTED PRIVATE KEY", "CERTIFICATE")
 _KNOWN_FIELDS = {"version", "set", "edition"}
 _CHECKSUM_DIGITS = 16
 _LINE_LENGTH = 64
@@ -43,14 +51,19 @@ def _checksum(kind: Kind, fields: dict[str, str], data: bytes) -> str:
 
 
 def encode(key: Key) -> bytes:
-    label = _label(key.params.scheme, key.kind)
+    if key.params.oid:
+        return _block(_STANDARD_LABELS[key.kind], [], der.encode(key))
     fields = {"version": VERSION, "set": key.set, "edition": key.edition}
     fields["checksum"] = _checksum(key.kind, fields, key)
+    head = [*(f"{name.capitalize()}: {value}" for name, value in fields.items()), ""]
+    return _block(_label(key.params.scheme, key.kind), head, key)
+
+
+def _block(label: str, head: list[str], data: bytes) -> bytes:
     lines = [
         f"-----BEGIN {label}-----",
-        *(f"{name.capitalize()}: {value}" for name, value in fields.items()),
-        "",
-        *textwrap.wrap(base64.b64encode(key).decode(), _LINE_LENGTH),
+        *head,
+        *textwrap.wrap(base64.b64encode(data).decode(), _LINE_LENGTH),
         f"-----END {label}-----",
     ]
     return "".join(f"{line}\n" for line in lines).encode()
@@ -69,7 +82,15 @@ def is_text(file: bytes) -> bool:
     return bool(_TEXT_MARKER.search(_words(file)))
 
 
-def _decode_block(kind: Kind, body: str, source: str) -> Key:
+def _decode_base64(words: str) -> bytes:
+    # Signed mail puts a dash before the END line.
+    try:
+        return base64.b64decode(words.replace(" ", "").removesuffix("-"), validate=True)
+    except binascii.Error:
+        raise _DamagedError("its base64 has a wrong or missing character") from None
+
+
+def _decode_own_form(kind: Kind, body: str, source: str) -> Key:
     pairs = _FIELD.findall(body)
     fields = {name.lower(): value.lower() for name, value in pairs}
     if len(fields) < len(pairs):
@@ -81,12 +102,7 @@ def _decode_block(kind: Kind, body: str, source: str) -> Key:
         )
     if missing := sorted({*_KNOWN_FIELDS, "checksum"} - fields.keys()):
         raise _DamagedError(f"it has no {missing[0].capitalize()} line")
-    # Signed mail puts a dash before the END line.
-    encoded = _FIELD.sub("", body).replace(" ", "").removesuffix("-")
-    try:
-        data = base64.b64decode(encoded, validate=True)
-    except binascii.Error:
-        raise _DamagedError("its base64 has a wrong or missing character") from None
+    data = _decode_base64(_FIELD.sub("", body))
     if fields.pop("checksum") != _checksum(kind, fields, data):
         raise _DamagedError("its checksum does not match")
 
@@ -107,16 +123,18 @@ def _decode_block(kind: Kind, body: str, source: str) -> Key:
 def decode(file: bytes, source: str) -> Key:
     """The one key in the file, whatever text stands around it. `source` names the file."""
     blocks = _BLOCK.findall(_words(file))
-    ours = [block for block in blocks if block[0] in _KINDS]
+    ours = [block for block in blocks if block[0] in (*_KINDS, *_STANDARD_LABELS.values())]
+    ours = ours or [block for label in _NEAR_MISSES for block in blocks if block[0] == label][:1]
     if blocks and not ours:
         schemes = " or ".join(scheme.title for scheme in SCHEMES)
         raise InputError(f"{source} holds no {schemes} key: it begins a block of {blocks[0][0]}")
     try:
         if not ours or not all(end for _, _, end in ours):
             raise _DamagedError(f"its {'END' if ours else 'BEGIN'} line is missing or altered")
-        keys = [_decode_block(_KINDS[label], body, source) for label, body, _ in ours]
+        keys = [_decode_own_form(_KINDS[n], body, source) for n, body, _ in ours if n in _KINDS]
+        standard = {_decode_base64(body) for label, body, _ in ours if label not in _KINDS}
     except _DamagedError as error:
         raise InputError(f"{source} is damaged: {error}") from None
-    if len({(key.description, key) for key in keys}) > 1:
+    if len({(key.description, key) for key in keys}) + len(standard) > 1:
         raise InputError(f"{source} holds several keys. Keep one in each file")
-    return keys[0]
+    return keys[0] if keys else der.decode(standard.pop(), source)

@@ -25,6 +25,8 @@ _FAILURES: dict[int, tuple[type[Error], str]] = {
     Reply.NO_ROOM: (DeviceError, "the device's RAM is too small for this call with {set}"),
 }
 
+_TAKE_A_SECRET_KEY = (Request.DECAPS, Request.DECRYPT, Request.DECRYPT_BEGIN)
+
 
 def _padded(length: int) -> int:
     """Rounds up to whole 32-bit words."""
@@ -60,11 +62,7 @@ class Calls:
         payload += b"".join(data.ljust(_padded(len(data)), b"\0") for data in inputs)
         reply = self._session.request(request, payload)
         if reply.code != Status.OK:
-            unexpected = DeviceError, f"the device refused {request.name} with {reply.code:#x}"
-            error, message = _FAILURES.get(reply.code, unexpected)
-            checked = "ciphertext" if request == Request.CHECK_CIPHERTEXT else "public key"
-            reason = scheme_of(self._params).malformed_reason
-            raise error(message.format(set=self._params.name, input=checked, reason=reason))
+            raise self._failure(request, reply.code)
         if len(reply.payload) != _COST.size + sum(map(_padded, output_lengths)):
             raise DeviceError("the device's parameter sets are not those of this r5soc")
 
@@ -76,3 +74,14 @@ class Calls:
             outputs.append(reply.payload[offset : offset + length])
             offset += _padded(length)
         return outputs
+
+    def _failure(self, request: Request, code: int) -> Error:
+        scheme = scheme_of(self._params)
+        if request in _TAKE_A_SECRET_KEY:
+            checked, reason = "secret key", scheme.malformed_secret_reason
+        else:
+            checked = "ciphertext" if request == Request.CHECK_CIPHERTEXT else "public key"
+            reason = scheme.malformed_reason
+        unexpected = DeviceError, f"the device refused {request.name} with {code:#x}"
+        error, message = _FAILURES.get(code, unexpected)
+        return error(message.format(set=self._params.name, input=checked, reason=reason))

@@ -20,9 +20,18 @@ static bool gives_known_tag(r5_set set, const volatile uint8_t *known) {
     return true;
 }
 
+static bool mlkem_gives_known_tag(void) {
+#ifdef SELF_TEST_MLKEM_SET
+    static const uint8_t known[SELF_TEST_TAG_BYTES] = SELF_TEST_MLKEM_TAG;
+    return gives_known_tag(SELF_TEST_MLKEM_SET, known);
+#else
+    return true;
+#endif
+}
+
 static bool passes_self_test(void) {
     return runtime_free_bytes() >= sizeof(self_test_buffers) &&
-           gives_known_tag(SELF_TEST_RING_SET, known_tags[0]) &&
+           gives_known_tag(SELF_TEST_RING_SET, known_tags[0]) && mlkem_gives_known_tag() &&
            (!(SOC_INFO_ENGINES & R5COP_MATRIX) ||
             gives_known_tag(SELF_TEST_MATRIX_SET, known_tags[1]));
 }

@@ -1,5 +1,6 @@
 #include "calls.h"
 
+#include "../../common/sets.h"
 #include "measure.h"
 #include "r5.h"
 #include "random.h"
@@ -68,7 +69,7 @@ static call_cost *cost_of(const call_layout *call) {
 
 static bool draws_random_bytes(uint8_t code) {
     return code == REQUEST_KEYGEN || code == REQUEST_ENCAPS || code == REQUEST_ENCRYPT ||
-           code == REQUEST_ENCRYPT_BEGIN;
+           code == REQUEST_ENCRYPT_BEGIN || code == REQUEST_DRAW_SEED;
 }
 
 static bool continues_stream(uint8_t code) {
@@ -90,6 +91,11 @@ static uint8_t prepare(const call_layout *call) {
     if (draws_random_bytes(call->code))
         random_prepare((const uint32_t *)(request + 1), request->coin_bytes / 4);
     return 0;
+}
+
+/* A host that stores a key as its seed takes the seed first, and injects it into KEYGEN. */
+static r5_status draw_seed(uint8_t *seed, size_t length) {
+    return random_take(NULL, seed, length) ? R5_ERROR_RANDOM : R5_OK;
 }
 
 /* Returns the reply's code. Inputs, and outputs, are placed in the order of the arguments. */
@@ -154,6 +160,11 @@ static uint8_t make_call(call_layout *call, r5_set set, const r5_sizes *sizes, u
         const uint8_t *tag = input(call, R5_TAG_BYTES);
         return CALL(r5_decrypt_finish, &stream, tag);
     }
+    case REQUEST_DRAW_SEED: {
+        uint32_t seed_bytes = r5_find_set(set)->seed_bytes;
+        uint8_t *seed = output(call, seed_bytes);
+        return CALL(draw_seed, seed, seed_bytes);
+    }
     default:
         return REPLY_BAD_REQUEST;
     }
@@ -162,7 +173,7 @@ static uint8_t make_call(call_layout *call, r5_set set, const r5_sizes *sizes, u
 
 reply calls_serve(uint8_t code, uint8_t *buffer, uint32_t length, uint32_t capacity) {
     const call_request *request = (const call_request *)buffer;
-    if (code > REQUEST_DECRYPT_FINISH || length < sizeof *request || request->coin_bytes % 4 ||
+    if (code > REQUEST_DRAW_SEED || length < sizeof *request || request->coin_bytes % 4 ||
         request->message_bytes > capacity)
         return (reply){.code = REPLY_BAD_REQUEST};
     r5_set set = (r5_set)request->set;

@@ -36,6 +36,7 @@ class Request(IntEnum):
     STREAM_UPDATE = 0x4A
     ENCRYPT_FINISH = 0x4B
     DECRYPT_FINISH = 0x4C
+    DRAW_SEED = 0x4D
     NOISE = 0x60
     PING = 0x61
     # For the boot ROM.

@@ -18,10 +18,17 @@
 #endif
 #define SELF_TEST_MATRIX_SET SELF_TEST_MATRIX()
 
+/* ML-KEM's answer is the same in every build, since standards fix each step of it. */
+#if R5_EDITION == R5_EDITION_2020
+#define SELF_TEST_MLKEM_SET R5_ML_KEM_512
+#define SELF_TEST_MLKEM_TAG                                                                        \
+    {0xa8, 0x82, 0x69, 0x1c, 0x69, 0x77, 0xd7, 0x3b, 0x16, 0x4d, 0x74, 0x80, 0x4f, 0x3a, 0x60, 0xeb}
+#endif
+
 #define SELF_TEST_MESSAGE_BYTES 40
 #define SELF_TEST_TAG_BYTES 16 /* the end of the ciphertext, which holds any edition's tag */
 
-/* Room for either set. */
+/* Room for any of these sets. */
 typedef struct {
     uint8_t pk[SELF_TEST_MATRIX(_PK_BYTES)], sk[SELF_TEST_MATRIX(_SK_BYTES)];
     uint8_t sealed[SELF_TEST_MATRIX(_CT_BYTES) + SELF_TEST_MESSAGE_BYTES + R5_TAG_BYTES];

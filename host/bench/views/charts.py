@@ -18,7 +18,7 @@ _PROFILE_COLOURS = {
     "keccak": "#e69f00",
     "plain": "#c4391d",
 }
-_QUOTED_SHAPES = ("diamond", "square", "down", "up")
+_QUOTED_SHAPES = ("diamond", "square", "down", "up", "left", "right")
 _GUIDE_COLOUR = "#b6bdc6"
 _PQSOC_CLOCK_HZ = 100e6
 
@@ -53,13 +53,14 @@ def _quoted_series(system: System, shape: str) -> Series:
 
 def _points(report: Report, systems: Sequence[str]) -> list[_Point]:
     """The totals of the results, and of these quoted systems."""
-    shapes = dict(zip(systems_of(report["edition"]), itertools.cycle(_QUOTED_SHAPES)))
+    charted = [name for name in systems_of(report["edition"]) if SYSTEMS[name].in_chart]
+    shapes = dict(zip(charted, itertools.cycle(_QUOTED_SHAPES)))
     measured = [(row, _measured_series(row)) for row in report["results"]]
     quoted = [
         (row, _quoted_series(system, shapes[name]))
         for name, system in SYSTEMS.items()
         for row in report["quoted"]
-        if row["system"] == name and name in systems
+        if row["system"] == name and name in systems and system.in_chart
     ]
     return [_Point(row["set"], series, row["total"]) for row, series in measured + quoted]
 

@@ -109,11 +109,10 @@ def method(report: Report) -> Iterator[str]:
         yield f"LUTs are recorded for --cpu {area.CPU} only. `r5soc synth` gives any design's."
     if footprint := report["footprint"]:
         yield f"Compiler: {report['compiler']}, {report['flags']}."
-        yield (
-            f"Code and constants: {footprint['image_bytes']:,} bytes in the image with everything, "
-            f"{footprint['single_set_bytes']:,} in an accelerated KEM for "
-            f"{footprint['single_set']} alone."
-        )
+        sizes = f"{footprint['image_bytes']:,} bytes in the image with everything"
+        if alone := footprint["single_set_bytes"]:
+            sizes += f", {alone:,} in an accelerated KEM for {footprint['single_set']} alone"
+        yield f"Code and constants: {sizes}."
     if other := report.get("other_kem"):
         hashing = ", hashing through this library" if other["fips202"] else ""
         yield f"{other['name']}: compiled with {other['flags']}{hashing}. Its two secrets agreed."

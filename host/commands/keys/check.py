@@ -1,4 +1,5 @@
-"""Runs the submission's statistical test for malformed public keys and KEM ciphertexts."""
+"""Tests public keys and KEM ciphertexts for being malformed: with Round5's statistical test, or
+with ML-KEM's modulus check."""
 
 import argparse
 

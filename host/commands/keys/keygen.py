@@ -1,4 +1,4 @@
-"""Makes a key pair, as text that names its set and edition. The secret key gets mode 0600."""
+"""Makes a key pair, as text that names its set: PEM for ML-KEM. The secret key gets mode 0600."""
 
 import argparse
 

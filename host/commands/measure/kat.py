@@ -1,4 +1,5 @@
-"""Checks the device against known answers: NIST response files, or their published digests."""
+"""Checks the device against known answers: NIST's response files or their published digests,
+and its ACVP files."""
 
 import argparse
 import hashlib
@@ -11,6 +12,7 @@ from pathlib import Path
 from ....firmware.scheme import DEFAULT_EDITION, ParameterSet
 from ...device import Device
 from ...errors import DecryptionError, MismatchError, UsageError
+from ...kat import acvp
 from ...kat.answers import (
     DIGESTS,
     Question,
@@ -34,12 +36,14 @@ _MAX_FAULTS_SHOWN = 10
 
 @dataclass
 class _Check:
-    """One response file to check. `records` holds each record's count, and the work it takes."""
+    """One set's part of a file. `records` holds each record's number, and the work it takes."""
 
     name: str
     params: ParameterSet
     records: list[tuple[object, _Work]]
     digest: str | None = None
+    noun: str = "record"
+    """What the file calls a record."""
 
     @property
     def origin(self) -> str:
@@ -61,7 +65,9 @@ class _Check:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a .rsp file")
+    parser.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="a .rsp file, or an ACVP .json file"
+    )
     parser.add_argument(
         "--set",
         action="append",
@@ -82,28 +88,45 @@ def _file_check(file: ResponseFile) -> _Check:
     return _Check(str(file.path), file.params, list(records))
 
 
+def _acvp_checks(path: Path) -> Iterator[_Check]:
+    def work(test: acvp.Test, device: Device) -> Record:
+        acvp.run_test(test, device)
+        return {}
+
+    tests = acvp.read_vectors(path)
+    for params in dict.fromkeys(test.params for test in tests):
+        records = [(test.number, partial(work, test)) for test in tests if test.params is params]
+        yield _Check(f"{path}, {params.name}", params, list(records), noun="test")
+
+
 def _digest_checks(params: ParameterSet) -> Iterator[_Check]:
     def work(question: Question, device: Device) -> Record:
         return question.answer(params, DeviceOperations(device, params))
 
+    if not known_kinds(params):
+        raise UsageError(f"{params.name} has no digests to compare with. Give a file of answers")
     for kind in known_kinds(params):
         name = file_name(params, kind)
         records = [(question.count, partial(work, question)) for question in questions(kind)]
         yield _Check(name, params, list(records), DIGESTS[name])
 
 
-def _outcome(count: object, work: _Work, device: Device) -> Record | str:
+def _outcome(noun: str, count: object, work: _Work, device: Device) -> Record | str:
     try:
         return work(device)
     except (MismatchError, DecryptionError) as error:
-        return f"record {count}: {error}"
+        return f"{noun} {count}: {error}"
 
 
 def run(arguments: argparse.Namespace) -> None:
     refuse_shared_stream(*arguments.files)
     sets = [find_set(name, arguments.edition) for name in arguments.set]
     checks = [check for params in sets for check in _digest_checks(params)]
-    checks += [_file_check(read_response_file(path, arguments.edition)) for path in arguments.files]
+    for path in arguments.files:
+        if path.suffix.lower() == ".json":
+            checks += _acvp_checks(path)
+        else:
+            checks.append(_file_check(read_response_file(path, arguments.edition)))
     if not checks:
         raise UsageError("give a response file or --set NAME")
     failed = 0
@@ -111,7 +134,7 @@ def run(arguments: argparse.Namespace) -> None:
         profiles = dict.fromkeys(arguments.profile or [target.default_profile])
         runs = [(profile, check) for profile in profiles for check in checks]
         jobs = [
-            Job(profile, check.params, partial(_outcome, *record))
+            Job(profile, check.params, partial(_outcome, check.noun, *record))
             for profile, check in runs
             for record in check.records
         ]
@@ -124,7 +147,7 @@ def run(arguments: argparse.Namespace) -> None:
                 print_beside_progress(f"FAIL  {check.name} on {profile}: {fault}")
             if not faults:
                 what = f" give the {check.origin} digest" if check.digest else ""
-                count = len(check.records)
-                print_beside_progress(f"ok    {check.name} on {profile}: {count} records{what}")
+                count = f"{len(check.records)} {check.noun}s"
+                print_beside_progress(f"ok    {check.name} on {profile}: {count}{what}")
     if failed:
         raise MismatchError(f"{failed} of {len(runs)} known-answer checks failed")
