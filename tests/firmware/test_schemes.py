@@ -62,6 +62,7 @@ def test_sets_keep_the_numbers_that_they_were_released_with():
     assert [number("R5ND_1CPA_5d", "2020"), number("R5N1_3CCA_0smallCT", "2020")] == [0, 20]
     assert [number("R5ND_3PKE_5d", edition) for edition in ("2019", "sneik")] == [4, 4]
     assert [number("R5N1_5PKE_0d", "sneik"), number("R5ND_5PKE", "2018")] == [19, 5]
+    assert [number(f"ML-KEM-{size}", "2020") for size in (512, 768, 1024)] == [21, 22, 23]
 
 
 @pytest.mark.parametrize(("number", "cause"), [(0, "the number of R5ND_1CPA_5d"), (32, "0 to 31")])

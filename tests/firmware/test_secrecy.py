@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 from r5soc.firmware.round5.parameters import SETS
 from r5soc.firmware.scheme import DEFAULT_EDITION
-from r5soc.firmware.schemes import sets_of
+from r5soc.firmware.schemes import set_named, sets_of
 from r5soc.host.cli import main
 from r5soc.soc.library import build_for_host
 from r5soc.soc.tools import BuildError, require
 
 HERE = Path(__file__).with_name("secrecy")
-ALL = [str(number) for number in range(len(SETS))]
-QUICK = [str(number) for number, params in enumerate(SETS.values()) if params.n_bar <= 8]
+ALL = [str(params.number) for params in sets_of()]
+SLOW = [str(params.number) for params in SETS.values() if params.n_bar > 8]
+QUICK = [number for number in ALL if number not in SLOW]
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 compilers = pytest.mark.parametrize(
@@ -53,8 +54,9 @@ def test_no_branch_or_address_depends_on_a_secret(compiler, level, sets):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_valgrind_finds_a_comparison_that_stops_early():
-    result = valgrind([str(list(SETS).index("R5ND_1CCA_5d"))], "-O1", "-Wl,--wrap=r5_difference")
+@pytest.mark.parametrize("name", ["R5ND_1CCA_5d", "ML-KEM-512"])
+def test_valgrind_finds_a_comparison_that_stops_early(name):
+    result = valgrind([str(set_named(name).number)], "-O1", "-Wl,--wrap=r5_difference")
     assert result.returncode == 9
     assert "depends on uninitialised" in result.stderr and "r5_difference" in result.stderr
 
@@ -107,8 +109,10 @@ def test_earlier_editions_keep_their_secrets(edition, compiler, names):
         assert (result.returncode, result.stdout[:1000], result.stderr) == (0, "", "")
 
 
-def test_a_stack_that_is_not_wiped_is_found():
-    assert "at depth" in run(build("residue", "-O1", "-Wl,--wrap=r5_wipe_stack"), "0").stdout
+@pytest.mark.parametrize("name", ["R5ND_1CPA_5d", "ML-KEM-512"])
+def test_a_stack_that_is_not_wiped_is_found(name):
+    executable = build("residue", "-O1", "-Wl,--wrap=r5_wipe_stack")
+    assert "at depth" in run(executable, str(set_named(name).number)).stdout
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only its registers are searched")

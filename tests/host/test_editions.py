@@ -50,7 +50,7 @@ def check_exchange(device, params):
 def test_device_agrees_with_the_host_build(edition, profile, names):
     with Device.simulated(profile, edition=edition) as device:
         assert device.info.edition == edition
-        assert [*device.info.sets] == [p.name for p in sets_of(edition) if p.n_bar <= 8]
+        assert [*device.info.sets] == [p.name for p in sets_of(edition) if "smallCT" not in p.name]
         for name in names.split():
             check_exchange(device, find_set(name, edition))
 

@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
-from r5soc.firmware.round5.editions import EDITIONS
 from r5soc.firmware.round5.parameters import SETS
+from r5soc.firmware.schemes import set_named
 from r5soc.gateware.config import PROFILES
 from r5soc.host import target
 from r5soc.host.commands.measure import leakcheck
@@ -18,7 +18,7 @@ RING = " ".join(name for name, params in SETS.items() if params.ring)
 QUICK = [
     "2020 stock fast R5ND_1CCA_5d R5ND_0CPA_2iot",
     "2020 stock compact R5ND_1CCA_0d",
-    "2020 stock keccak R5ND_0CPA_2iot",
+    "2020 stock keccak R5ND_0CPA_2iot ML-KEM-512",
     "2020 pipelined plain R5ND_1CCA_5d",
 ]
 LONG = [
@@ -33,7 +33,10 @@ LONG = [
         )
     ),
     "2020 stock plain R5ND_5CCA_0d R5N1_1CPA_0d",
-    "2020 pipelined keccak R5N1_1CPA_0d",
+    "2020 pipelined keccak R5N1_1CPA_0d ML-KEM-768",
+    "2020 stock plain ML-KEM-512 ML-KEM-1024",
+    "2020 pipelined plain ML-KEM-768",
+    "2020 stock fast ML-KEM-768",
     "2019 stock fast R5ND_1PKE_5d R5N1_1KEM_0d",
     "2019 stock keccak R5ND_1PKE_5d",
     "2019 pipelined plain R5ND_1PKE_5d R5N1_1KEM_0d",
@@ -53,7 +56,7 @@ def test_nothing_leaks(r5soc, case):
     edition, cpu, profile, *names = case.split()
     sets = " ".join(f"--set {name}" for name in names)
     out, _ = r5soc(f"leakcheck --edition {edition} --cpu {cpu} --profile {profile} {sets}")
-    assert out.count("\n  ok ") == sum(9 if EDITIONS[edition][name].cca else 3 for name in names)
+    assert out.count("\n  ok ") == sum(9 if set_named(name, edition).cca else 3 for name in names)
 
 
 @pytest.mark.long

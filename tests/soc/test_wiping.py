@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from r5soc.firmware.round5.editions import EDITIONS
+from r5soc.firmware.schemes import set_named
 from r5soc.firmware.status import Status
 from r5soc.gateware.config import Engine
 from r5soc.soc.layout import RAM_BASE
@@ -87,7 +87,8 @@ class Calls:
             params.sk_bytes,
             params.ct_bytes + MESSAGE_BYTES + params.tag_bytes,
         ]
-        sizes += [3 * params.kappa, params.kappa, params.kappa, MESSAGE_BYTES, MESSAGE_BYTES]
+        sizes += [3 * params.ss_bytes, params.ss_bytes, params.ss_bytes]
+        sizes += [MESSAGE_BYTES, MESSAGE_BYTES]
         buffers = [twins.put(size, misalign=(i + 1) % 4) for i, size in enumerate(sizes)]
         self.pk, self.sk, self.sealed, self.coins, self.ss, self.ss_again = buffers[:6]
         self.message, self.opened = buffers[6:]
@@ -97,22 +98,26 @@ class Calls:
 
     def call(self, name, *arguments, seeds=3, **expected):
         self.twins.make_secret(self.coins)
-        if name == "kem_keypair":
-            self.twins.share(self.coins.part(0, self.s.kappa))  # The seed of A.
-        self.twins.supply(self.coins, seeds * self.s.kappa)
+        if name.startswith("kem_keypair") and self.s.keygen_draws[0].public:
+            self.twins.share(self.coins.part(0, self.s.ss_bytes))  # The seed of A.
+        self.twins.supply(self.coins, seeds * self.s.ss_bytes)
         self.twins.call(f"r5_{name}", *arguments, **expected)
 
     def kem(self):
         keypair = "kem_keypair", self.set, self.pk, self.sk
         encaps = "kem_encaps", self.set, self.ct, self.ss, self.pk
         decaps = "kem_decaps", self.set, self.ss_again, self.ct, self.sk
-        cca = self.s.cca
-        self.call(*keypair, seeds=1 + cca, status=Status.RANDOM, zeroed=[self.pk, self.sk])
+        too_few = len(self.s.keygen_draws) - 1
+        self.call(*keypair, seeds=too_few, status=Status.RANDOM, zeroed=[self.pk, self.sk])
+        self.call("kem_keypair_from_seed", *keypair[1:], self.coins, self.s.seed_bytes, seeds=0)
         self.call(*keypair)
         self.twins.share(self.pk)
-        if cca:
+        if self.s.scheme == "mlkem":
+            self.twins.share(self.sk.part(self.s.vector_bytes, self.pk.length + 32))  # With H(ek).
+        elif self.s.cca:
             self.twins.share(self.sk.part(2 * self.s.kappa, self.pk.length))
-        self.call(*encaps, seeds=1 - cca, status=Status.RANDOM, zeroed=[self.ct, self.ss])
+        too_few = len(self.s.encaps_draws) - 1
+        self.call(*encaps, seeds=too_few, status=Status.RANDOM, zeroed=[self.ct, self.ss])
         self.call(*encaps)
         self.twins.share(self.ct)
         self.call(*decaps)
@@ -159,6 +164,14 @@ class Calls:
         self.call("kem_encaps", self.set, self.pk, self.ss, self.pk, status=Status.OVERLAP)
         self.call("kem_decaps", 99, self.ss, self.ct, self.sk, status=Status.SET)
 
+    def failed_input_checks(self):
+        self.twins.make_secret(self.sk)
+        self.twins.share(self.sk.part(self.s.vector_bytes, self.pk.length + 32))
+        bad_pk, outputs = self.sk.part(self.s.vector_bytes, 0), [self.ct, self.ss]
+        refused = {"status": Status.MALFORMED}
+        self.call("kem_encaps", self.set, *outputs, bad_pk, zeroed=outputs, **refused)
+        self.call("kem_decaps", self.set, self.ss, self.ct, self.sk, zeroed=[self.ss], **refused)
+
     def bus_errors(self):
         """An input runs off the end of the RAM, so the coprocessor fails in mid-operation."""
         cut_off = Buffer(self.twins.monitors[0].ram_end - 40, 0)
@@ -179,6 +192,7 @@ QUICK = [
     ("fast stock 2020", "R5ND_1CPA_0d"),
     ("compact stock 2020", "R5ND_1CCA_5d"),
     ("keccak stock 2020", "R5N1_1CPA_0d"),
+    ("keccak stock 2020", "ML-KEM-512"),
     ("plain pipelined 2020", "R5ND_1CCA_5d"),
 ]
 LONG = [
@@ -188,6 +202,8 @@ LONG = [
     ("keccak pipelined 2020", "R5ND_5CCA_5d"),
     ("plain stock 2020", "R5ND_3CCA_0d"),
     ("plain stock 2020", "R5N1_1CPA_0d"),
+    ("plain pipelined 2020", "ML-KEM-1024"),
+    ("fast stock 2020", "ML-KEM-768"),
     *((f"{profile} stock 2019", "R5ND_1PKE_5d") for profile in ("fast", "keccak", "plain")),
     *((f"{profile} stock sneik", "R5ND_1PKE_5d") for profile in ("sneik", "plain")),
     *((f"{profile} stock 2018", "R5ND_1PKE") for profile in ("fast", "plain")),
@@ -198,14 +214,16 @@ LONG = [
     ("system", "name"), [*QUICK, *(pytest.param(*case, marks=pytest.mark.long) for case in LONG)]
 )
 def test_no_call_leaves_a_secret(twins, system, name):
-    calls = Calls(twins, EDITIONS[system.split()[-1]][name])
+    calls = Calls(twins, set_named(name, system.split()[-1]))
     calls.kem()
     calls.refusals()
     if calls.s.cca:
         twins.share(calls.sk)  # Both must accept. Their shared secrets and messages still differ.
         calls.pke()
         calls.streams()
-    if Engine.RING in twins.monitors[0].config.engines:
+    if calls.s.scheme == "mlkem":
+        calls.failed_input_checks()
+    elif Engine.RING in twins.monitors[0].config.engines:
         twins.make_secret(calls.sk.part(0, calls.s.kappa))
         calls.bus_errors()
 
@@ -239,7 +257,7 @@ def test_one_derived_byte_on_the_stack_is_found(twins):
 @pytest.mark.parametrize("system", ["fast"])
 def test_registers_that_are_not_cleared_are_found(twins):
     twins.stop_clearing_registers()
-    calls = Calls(twins, EDITIONS["2020"]["R5ND_1CCA_5d"])
+    calls = Calls(twins, set_named("R5ND_1CCA_5d"))
     with pytest.raises(pytest.fail.Exception, match="left secrets in registers"):
         calls.kem()
         calls.streams()

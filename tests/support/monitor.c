@@ -48,6 +48,7 @@ static void *const volatile callable[] = {
     leave_a_trace,
     r5_init,
     r5_kem_keypair,
+    r5_kem_keypair_from_seed,
     r5_kem_encaps,
     r5_kem_decaps,
     r5_pke_encrypt,

@@ -56,6 +56,7 @@ def operations(params):
     [
         ("2020", "R5ND_1CCA_5d"),
         ("2020", "R5N1_1CCA_0d"),
+        ("2020", "ML-KEM-512"),
         ("sneik", "R5ND_1PKE_5d"),
         ("2019", "R5N1_1KEM_0d"),
         pytest.param("2019", "R5N1_3PKE_0smallCT", marks=pytest.mark.long),
@@ -76,8 +77,8 @@ def test_whichever_hash_fails_the_call_fails_and_gives_zeros(edition, name):
         return status, any(any(output.raw) for output in outputs)
 
     for operation in operations(params):
-        # The noise makes every tag wrong.
-        assert attempt(*operation, failing=0)[0] in (Status.OK, Status.TAG)
+        # The noise makes every tag wrong, and every key fail ML-KEM's checks.
+        assert attempt(*operation, failing=0)[0] in (Status.OK, Status.TAG, Status.MALFORMED)
         calls = range(1, calls_made.value + 1)
         assert calls
         spread = calls[:: len(calls) // MOST_TRIES + 1]

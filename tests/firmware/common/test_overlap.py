@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from r5soc.firmware.round5.editions import EDITIONS
+from r5soc.firmware.schemes import set_named
 from r5soc.firmware.status import Status
 from r5soc.soc.library import build_for_host
 from support.host_library import HostLibrary, call, coins_for, flip, supply
@@ -40,7 +40,7 @@ class Exchange:
     """One of everything, made with buffers that lie apart."""
 
     def __init__(self, edition, name):
-        self.params, self.edition = EDITIONS[edition][name], edition
+        self.params, self.edition = set_named(name, edition), edition
         self.set, library = self.params.number, HostLibrary(self.params)
         self.keygen_coins, self.coins = coins_for(self.params, random.Random(name))
         self.pk, self.sk = library.keygen(self.keygen_coins)
@@ -159,7 +159,8 @@ CCA = [
 
 
 @pytest.mark.parametrize(
-    ("edition", "name"), [*CCA, ("2020", "R5ND_1CPA_5d"), ("2020", "R5N1_1CPA_0d")]
+    ("edition", "name"),
+    [*CCA, *(("2020", name) for name in ("R5ND_1CPA_5d", "R5N1_1CPA_0d", "ML-KEM-512"))],
 )
 def test_every_pair_of_buffers(edition, name):
     exchange = Exchange(edition, name)

@@ -79,12 +79,13 @@ static void fuzz(r5_set set) {
     mutate(ct, sizes.ct_bytes);
     if (next_random() % 2)
         mutate(sk, sizes.sk_bytes);
-    REQUIRE(r5_kem_decaps(set, received, ct, sk) == R5_OK);
+    r5_status status = r5_kem_decaps(set, received, ct, sk);
+    REQUIRE(status == R5_OK || (is_mlkem(set) && status == R5_ERROR_MALFORMED));
     REQUIRE(memcmp(sent, received, sizes.ss_bytes) != 0);
     mutate(pk, sizes.pk_bytes);
     r5_check_ciphertext(set, ct);
-    r5_check_public_key(set, pk);
-    REQUIRE(r5_kem_encaps(set, ct, sent, pk) == R5_OK);
+    status = r5_check_public_key(set, pk);
+    REQUIRE(r5_kem_encaps(set, ct, sent, pk) == (is_mlkem(set) ? status : R5_OK));
     free_all();
 }
 

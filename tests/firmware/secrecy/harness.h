@@ -33,6 +33,14 @@ static inline r5_sizes sizes_of(r5_set set) {
     return sizes;
 }
 
+static inline int is_mlkem(r5_set set) {
+#ifdef R5_ML_KEM_512_PK_BYTES
+    return set >= R5_ML_KEM_512 && set <= R5_ML_KEM_1024;
+#else
+    return (void)set, 0;
+#endif
+}
+
 static inline int can_encrypt(r5_sizes sizes) {
     return sizes.sk_bytes > sizes.ss_bytes;
 }

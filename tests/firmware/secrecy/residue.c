@@ -64,7 +64,10 @@ static void make_call(void) {
 
 static void choose_secrets(void) {
     fill_random(NULL, secret, sizeof secret);
-    if (call == KEYPAIR)
+    /* Round5 may leave the seed of A behind. ML-KEM's comes from its secret seed, and may not. */
+    if (is_mlkem(set))
+        fill_random(NULL, sk + sizes.sk_bytes - sizes.ss_bytes, sizes.ss_bytes);
+    else if (call == KEYPAIR)
         memcpy(secret, pk, sizes.ss_bytes);
     fill_random(NULL, sk, can_encrypt(sizes) ? 2 * sizes.ss_bytes : sizes.ss_bytes);
     r5_hash_begin(&hash, R5_SHAKE128);

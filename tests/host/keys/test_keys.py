@@ -105,7 +105,7 @@ def test_key_reads_the_same_after_mail_and_editors(load, treatment):
         (by_the_manual(Edition="2030"), "newer r5soc, for its edition 2030"),
         (by_the_manual(KEY[:-1]), "has 779 bytes"),
         (TEXT + by_the_manual(Set="R5ND_3CPA_5d"), "several keys"),
-        (TEXT.replace("ROUND5 ", ""), "no Round5 key"),
+        (TEXT.replace("ROUND5 ", "OTHER "), "no Round5 or ML-KEM key"),
     ],
     ids=lambda value: value if len(value) < 50 else "",
 )

@@ -28,6 +28,7 @@ from r5soc.soc.layout import INFO_FIELDS
 from r5soc.soc.software.firmware import build_firmware
 from r5soc.soc.software.sources import source_files
 from support.boards import TIMEOUT
+from support.mlkem_peer import SMALLEST, Peer
 
 SET = "R5ND_0CPA_2iot"
 R5SOC = [sys.executable, "-c", "from r5soc.host.cli import main; raise SystemExit(main())"]
@@ -169,8 +170,16 @@ def test_bad_noise_is_reported_and_can_be_dumped(share, fault, tmp_path, capsys)
     assert sum(samples) / 2000 == pytest.approx(share, abs=0.05)
 
 
-def test_a_wrong_self_test_answer_stops_the_board():
-    tags = known_tags()
+def mlkem_tag():
+    """What the self-test's exchange gives with an independent package."""
+    peer, coins = Peer(SMALLEST), bytes(range(96))
+    pk, _ = peer.keygen(coins[:64])
+    return peer.encrypt(pk, pk[:40], coins[64:])[-16:]
+
+
+@pytest.mark.parametrize("answer", [known_tags, mlkem_tag])
+def test_a_wrong_self_test_answer_stops_the_board(answer):
+    tags = answer()
     spoiled = board_image().data.replace(tags, bytes([tags[0] ^ 1]) + tags[1:])
     with arty(BoardImage(spoiled, "2020")) as board:
         assert board.leds.fault

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from r5soc.firmware.round5.parameters import SETS
+from r5soc.firmware.schemes import sets_of
 from r5soc.host.link.protocol import Decoder
 from r5soc.host.link.traps import describe_trap
 from r5soc.sim.simulator import Simulator
@@ -54,12 +55,12 @@ def test_trap_and_reset_restore_variables(simulator):
 
 
 def test_code_sizes():
-    assert device_firmware().code_bytes <= 48 * 1024
+    assert device_firmware().code_bytes < 65_000
     assert 1000 < accelerated_kem(SETS["R5ND_5CCA_5d"]).code_bytes <= 4000
 
 
 def test_only_one_set_needs_more_than_128_kib():
-    sizes = {name: ram_bytes_for(params) // 1024 for name, params in SETS.items()}
+    sizes = {params.name: ram_bytes_for(params) // 1024 for params in sets_of()}
     assert {name: size for name, size in sizes.items() if size != 128} == {
         "R5N1_3CCA_0smallCT": 512
     }
