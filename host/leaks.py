@@ -118,6 +118,7 @@ class _Check:
         sent = self.compare("encaps", runs)
 
         ct = sent[0].ct
+        inputs: dict[str, tuple[bytes, bytes]]
         inputs = {name: (key.sk, each.ct) for name, each in zip(self.names, sent, strict=True)}
         inputs |= {f"key {number}": (other.sk, ct) for number, other in enumerate(others, 2)}
         for name, part in params.secret_key_parts.items():

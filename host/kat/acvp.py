@@ -43,7 +43,7 @@ class _MalformedError(Exception):
 def _member(parent: object, name: str, kind: type, where: str) -> Any:  # noqa: ANN401
     value = parent.get(name) if isinstance(parent, dict) else None
     if not isinstance(value, kind):
-        wanted = {str: "text", int: "number", list: "list", bool: "true or false"}[kind]
+        wanted = {str: "text", int: "whole number", list: "list", bool: "true or false"}[kind]
         raise _MalformedError(f"{where} has no {wanted} named {name}")
     return value
 

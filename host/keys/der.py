@@ -1,6 +1,6 @@
 """Standard key files in DER: SubjectPublicKeyInfo (RFC 5280) and PKCS #8 (RFC 5958)."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from pyasn1.codec.der import decoder, encoder
 from pyasn1.error import PyAsn1Error
@@ -33,12 +33,14 @@ _OTHER_ALGORITHMS = {
     "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
 }
 
+_Value = TypeVar("_Value", univ.BitString, univ.OctetString, univ.SetOf)
+
 
 def _sequence(*fields: NamedType) -> univ.Sequence:
     return univ.Sequence(componentType=NamedTypes(*fields))
 
 
-def _tagged(number: int, value: Asn1Type) -> Asn1Type:
+def _tagged(number: int, value: _Value) -> _Value:
     """ASN.1's `[number] IMPLICIT`."""
     return value.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
 
