@@ -8,6 +8,7 @@ from typing import Any
 from .fabric.commands import FABRIC
 from .fabric.declarations import Declaration, Unit, merge
 from .units.aes_gcm.unit import AesGcmUnit
+from .units.ntt.unit import NttUnit
 from .units.sponge.unit import SpongeUnit
 from .units.ternary.unit import TernaryUnit
 
@@ -71,6 +72,16 @@ PROFILES: dict[str, Config | None] = {
     "keccak": Config(units=[SpongeUnit()]),
     "plain": None,
     "sneik": Config(units=[SpongeUnit(sneik=True), TernaryUnit(lanes=128, lane_bits=14)]),
+    "mlkem": Config(units=[SpongeUnit(by_rows=True), NttUnit(), AesGcmUnit()], bus_bits=32),
+    "full": Config(
+        units=[
+            SpongeUnit(by_rows=True),
+            TernaryUnit(lanes=512, matrix=True),
+            NttUnit(),
+            AesGcmUnit(),
+        ],
+        bus_bits=32,
+    ),
 }
 """A profile's place here is its number in the SoC's info register, so new ones go last."""
 

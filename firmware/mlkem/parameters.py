@@ -17,6 +17,28 @@ SEED_BYTES = 32
 POLY_BYTES = 384
 """Of a polynomial in a key."""
 
+# What HPKE's key schedule hashes around the shared secret and the low byte of the KEM's number:
+# base mode, the one-stage derivation by SHAKE256, AES-256-GCM and an empty `info`
+# (draft-ietf-hpke-hpke and draft-ietf-hpke-pq). Lengths and identifiers are two bytes, high byte first.
+HPKE_BEFORE_SECRET = (
+    b"\0\0"  # the length of the pre-shared key
+    b"\0\x20"  # that of the shared secret
+)
+HPKE_BEFORE_ID = (
+    b"HPKE-v1"  # the version
+    b"HPKE\0"  # the suite begins
+)
+HPKE_AFTER_ID = (
+    b"\0\x11"  # SHAKE256
+    b"\0\x02"  # AES-256-GCM
+    b"\0\x06"  # the label's length
+    b"secret"  # the label
+    b"\0\x6c"  # the length of key, nonce and exporter secret
+    b"\0"  # base mode
+    b"\0\0"  # the length of the pre-shared key's name
+    b"\0\0"  # that of `info`
+)
+
 _C_MEMBERS = ("k", "eta1", "du", "dv", "hpke_id")
 
 
@@ -84,6 +106,14 @@ class MlKemSet(ParameterSet):
     @property
     def public_key_part(self) -> slice:
         return slice(self.vector_bytes, self.vector_bytes + self.pk_bytes)
+
+    @property
+    def engines(self) -> int:
+        return Engine.SPONGE | Engine.NTT
+
+    @property
+    def message_engines(self) -> int:
+        return Engine.SPONGE | Engine.AES_GCM
 
     @property
     def hash_engine(self) -> int:
@@ -162,6 +192,9 @@ def c_constants(sets: Sequence[MlKemSet]) -> Constants:
         "MLKEM_FIRST_ROW": first,
         "MLKEM_ROWS": rows,
         "MLKEM_ZETAS": [_multiplier(pow(ZETA, _bit_reversed(i), Q)) for i in range(N // 2)],
+        "MLKEM_HPKE_BEFORE_SECRET": list(HPKE_BEFORE_SECRET),
+        "MLKEM_HPKE_BEFORE_ID": list(HPKE_BEFORE_ID),
+        "MLKEM_HPKE_AFTER_ID": list(HPKE_AFTER_ID),
         "MLKEM_TIMES_ONE": _multiplier(1),
         "MLKEM_OVER_128": _multiplier(pow(128, -1, Q)),
     }

@@ -68,30 +68,18 @@ r5_status r5_mlkem_check_ciphertext(const r5_set_row *set, const uint8_t *ct) {
     return R5_OK;
 }
 
-/* HPKE's key schedule in base mode, with the one-stage derivation by SHAKE256, for AES-256-GCM and
- * an empty `info` (draft-ietf-hpke-hpke and draft-ietf-hpke-pq). Lengths and identifiers are two
- * bytes, high byte first. The key and the nonce are the start of the output. */
+/* HPKE's key schedule, as parameters.py describes it. The key and the nonce begin its output. */
 R5_NOINLINE r5_status r5_mlkem_message_key(const r5_set_row *set, r5_cipher_key *key,
                                            const uint8_t *ss) {
-    static const char before_ss[] = "\0\0"     /* the length of the pre-shared key */
-                                    "\0\x20";  /* that of ss */
-    static const char before_kem[] = "HPKE-v1" /* the version */
-                                     "HPKE\0"; /* the suite, up to its KEM's low byte */
-    static const char after_kem[] = "\0\x11"   /* SHAKE256 */
-                                    "\0\x02"   /* AES-256-GCM */
-                                    "\0\x06"   /* the label's length */
-                                    "secret"   /* the label */
-                                    "\0\x6c"   /* the length of key, nonce and exporter secret */
-                                    "\0"       /* base mode */
-                                    "\0\0"     /* the length of the pre-shared key's name */
-                                    "\0\0";    /* that of `info` */
+    static const uint8_t before_ss[] = MLKEM_HPKE_BEFORE_SECRET;
+    static const uint8_t before_kem[] = MLKEM_HPKE_BEFORE_ID, after_kem[] = MLKEM_HPKE_AFTER_ID;
     r5_hash sponge;
     r5_sponge_start(&sponge, NULL, SPONGE_RATE_256, SPONGE_SHAKE);
-    r5_sponge_absorb(&sponge, before_ss, sizeof before_ss - 1);
+    r5_sponge_absorb(&sponge, before_ss, sizeof before_ss);
     r5_sponge_absorb(&sponge, ss, MLKEM_SEED_BYTES);
-    r5_sponge_absorb(&sponge, before_kem, sizeof before_kem - 1);
+    r5_sponge_absorb(&sponge, before_kem, sizeof before_kem);
     r5_sponge_absorb(&sponge, &mlkem_params_of(set)->hpke_id, 1);
-    r5_sponge_absorb(&sponge, after_kem, sizeof after_kem - 1);
+    r5_sponge_absorb(&sponge, after_kem, sizeof after_kem);
     key->key_bytes = sizeof key->bytes - R5_NONCE_BYTES;
     return r5_sponge_squeeze(&sponge, key->bytes, sizeof key->bytes);
 }

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from ...gateware.assembler import Program
+from ..common.backend import Operation
 from ..scheme import Constants, Scheme
 from .parameters import SETS, MlKemSet, c_constants
+from .programs import hpke, kem
 
 
 class MlKem(Scheme[MlKemSet]):
@@ -15,3 +18,12 @@ class MlKem(Scheme[MlKemSet]):
 
     def constants(self, sets: Sequence[MlKemSet]) -> dict[str, Constants]:
         return {"mlkem_constants.h": c_constants(sets)}
+
+    def programs(self, params: MlKemSet) -> dict[Operation, Program]:
+        return {
+            Operation.KEYPAIR: kem.keypair(params),
+            Operation.ENCAPS: kem.encaps(params),
+            Operation.DECAPS: kem.decaps(params),
+            Operation.SEAL: hpke.seal(params),
+            Operation.UNSEAL: hpke.unseal(params),
+        }

@@ -41,7 +41,7 @@ class Backplane:
         self._takers: dict[Source, list[stream.Interface]] = defaultdict(list)
         self._taps: dict[Source, list[Value]] = defaultdict(list)
         self._tapped = {s: Signal(name=f"{s.name.lower()}_tapped") for s in declared.sources}
-        self._released = {s: Signal(name=f"{s.name.lower()}_released") for s in declared.sources}
+        self._links: dict[str, wiring.PureInterface] = {}
         self._stores_in_use: dict[Store, Value] = {}
         self._activity: dict[Activity, list[Value]] = defaultdict(list)
         self._moves_with_a_line: list[Value] = []
@@ -125,6 +125,8 @@ class Backplane:
         A program must not have two takers read one source at once. While `busy` is set, the
         source's owner holds back commands that would restart it.
         """
+        if source not in self._declared.sources:
+            raise ValueError(f"no unit declares the source {source.name}, which another one taps")
         self._takers[source].append(port)
         self._taps[source].append(busy)
 
@@ -132,13 +134,11 @@ class Backplane:
         """Whether any engine is busy reading this source directly."""
         return self._tapped[source]
 
-    def release(self, source: Source, when: Value) -> None:
-        """Tells a source's owner that an engine which taps it has had enough."""
-        with self.m.If(when):
-            self.m.d.comb += self._released[source].eq(1)
-
-    def is_released(self, source: Source) -> Value:
-        return self._released[source]
+    def link(self, name: str, signature: wiring.Signature) -> wiring.PureInterface:
+        """Wires between two units. Both ask for them by the same name."""
+        if name not in self._links:
+            self._links[name] = signature.create(path=(name,))
+        return self._links[name]
 
     def is_moving_from(self, source: Source) -> Value:
         """Whether a MOVE has yet to take fields from this source."""

@@ -40,7 +40,8 @@ class Mover(wiring.Component):
                                   the source            until all take it together
 
     `moving` is set in each cycle in which a field is taken, `delivering` while one is on its way
-    to the sinks, and `busy` from the command until the last has arrived. `count_value` is the value of the pointer that COUNT names.
+    to the sinks, and `busy` from the command until the last has arrived.
+    `count_value` is the value of the pointer that COUNT names.
     """
 
     def __init__(self, *, bus_bits: int, sources: Sequence[Source], sinks: Sequence[Sink]) -> None:

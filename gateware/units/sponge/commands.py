@@ -30,7 +30,7 @@ SPONGE = Command(
     "Starts a hash. A kept state must be at a block boundary. `rounds` and `domain` are for "
     "SNEIK, whose state is loaded or saved with `rounds` zero. With `queued_words`, that much "
     "output goes to SPONGE_QUEUE, and the next hash may start before it has been taken. An "
-    "`endless` one goes to SPONGE_LANES until its reader has enough.",
+    "`endless` one goes there in whole blocks, until the NTT unit has enough.",
     start=SpongeStart,
     rate_lanes=5,
     rounds=4,

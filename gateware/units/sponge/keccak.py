@@ -19,7 +19,7 @@ from .keccak_steps import (
 )
 from .permutation import permutation_ports
 
-_ROW_LANES = 5
+ROW_LANES = 5
 
 SHORT_RING_LANES = 17
 """The rate of SHAKE256, SHA3-256 and TupleHash256."""
@@ -51,7 +51,7 @@ class Keccak(wiring.Component):
     """
 
     def __init__(self, *, slices: int, by_rows: bool = False) -> None:
-        self._slices, self._chunk_lanes = slices, _ROW_LANES if by_rows else 1
+        self._slices, self._chunk_lanes = slices, ROW_LANES if by_rows else 1
         ports = permutation_ports(slices * self._chunk_lanes)
         super().__init__({**ports, "short_ring": In(1), "stop": In(1)})
 
@@ -62,10 +62,10 @@ class Keccak(wiring.Component):
         m.d.comb += self.head.eq(Cat(state[: self._chunk_lanes]))
 
         # Each row of lanes has its own copy of this flag, since it steers every bit of them.
-        row_is_running = [Signal(name=f"running{row}") for row in range(LANES // _ROW_LANES)]
+        row_is_running = [Signal(name=f"running{row}") for row in range(LANES // ROW_LANES)]
         for flag in row_is_running:
             m.d.sync += flag.eq(self.start | (flag & ~self.finishing & ~self.stop))
-        running = [row_is_running[lane // _ROW_LANES] for lane in range(LANES)]
+        running = [row_is_running[lane // ROW_LANES] for lane in range(LANES)]
         round_number = Signal(range(ROUNDS))
         constant = Signal(LANE_BITS)
         m.d.comb += constant.eq(Array(Const(c, LANE_BITS) for c in ROUND_CONSTANTS)[round_number])

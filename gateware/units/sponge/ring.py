@@ -8,12 +8,18 @@ from ...fabric.streams import command_port, delayed, fired, index_shape, latched
 from ...fabric.tables import look_up
 from . import sneik
 from .commands import LANE_WORDS, RAW_RATE, SPONGE, WORD_BITS, SpongeStart
-from .keccak import SHORT_RING_LANES, Keccak
+from .keccak import ROW_LANES, SHORT_RING_LANES, Keccak
 from .keccak_steps import LANE_BITS, LANES, tuplehash_state
 
 _SNEIK_SQUEEZE_DOMAIN = 0x40
 _TUPLEHASH_RATES = {SpongeStart.TUPLEHASH128: 168, SpongeStart.TUPLEHASH256: 136}
 _KEEPING = SpongeStart.KEEP_ABSORBING, SpongeStart.KEEP_SQUEEZING
+
+ENDLESS_OUTPUT = wiring.Signature(
+    {"valid": Out(1), "chunk": Out(ROW_LANES * LANE_BITS), "is_enough": In(1)}
+)
+"""Shows each chunk of an endless hash as it enters the queue. `is_enough` ends the hash, and may
+come only during the permutation after a block."""
 
 
 class StateRing(wiring.Component):
@@ -37,7 +43,7 @@ class StateRing(wiring.Component):
     when its reader is `starved`, so that the state is at a block boundary whenever the reader is.
 
     `by_rows`, a chunk is five lanes, and the rate may end within one. Only then can a hash be
-    `endless`: it gives words as fast as there is room, until `release`.
+    `endless`: it gives blocks as fast as there is room, until that is enough.
     """
 
     def __init__(self, *, slices: int, is_sneik: bool, by_rows: bool) -> None:
@@ -55,7 +61,7 @@ class StateRing(wiring.Component):
                 "has_room": In(1),
                 "is_read": In(1),
                 "starved": In(1),
-                "release": In(1),
+                "endless": Out(ENDLESS_OUTPUT),
                 "gives": Out(1),
                 "given": Out(self.output),
                 "abandons_output": Out(1),
@@ -80,7 +86,7 @@ class StateRing(wiring.Component):
         at_end_of_rate = chunk == last_chunk_of_rate
         last_word = Mux(at_end_of_rate & self._by_rows, last_word_of_rate, chunk_words - 1)
         is_endless = setup.endless & self._by_rows
-        is_released = is_endless & ~has_words_left
+        is_over = is_endless & ~has_words_left
         gives_last = gives & is_queued & ~is_endless & (words_left <= last_word + 1)
         has_short_ring = not (self._is_sneik or self._by_rows)
         is_short = ~is_first_turn & (setup.rate_lanes == SHORT_RING_LANES) & has_short_ring
@@ -88,13 +94,13 @@ class StateRing(wiring.Component):
         is_last_block = closed_this_turn | closes
         is_output_turn = is_squeezing & ~closed_this_turn
         permutes = setup.rounds != 0 if self._is_sneik else setup.rate_lanes != RAW_RATE
-        m.d.comb += self.abandons_output.eq((self.command.valid & has_streamed) | is_released)
+        m.d.comb += self.abandons_output.eq(self.command.valid & has_streamed)
 
         with m.If(closes):
             m.d.sync += is_squeezing.eq(1), closed_this_turn.eq(1)
         with m.If(gives):
             m.d.sync += words_left.eq(words_left - last_word - 1), has_streamed.eq(~is_queued)
-        with m.If(gives_last | (self.release & is_endless)):
+        with m.If(gives_last | self.endless.is_enough):
             m.d.sync += has_words_left.eq(0)
         with m.If(shifts):
             m.d.sync += chunk.eq(chunk + 1)
@@ -124,9 +130,7 @@ class StateRing(wiring.Component):
                     self.command.ready.eq(restarts & ~(is_squeezing & has_words_left)),
                     absorbs.eq(self.i.valid & ~self.i.payload.restarts & ~is_squeezing),
                     self.i.ready.eq(absorbs | self.command.ready),
-                    gives.eq(
-                        is_squeezing & self.has_room & (has_words_left | streams) & ~self.release
-                    ),
+                    gives.eq(is_squeezing & self.has_room & (has_words_left | streams)),
                     shifts.eq(absorbs | gives),
                 ]
                 with m.If(shifts & ~gives_last):
@@ -144,7 +148,7 @@ class StateRing(wiring.Component):
                 with m.Elif(self.command.valid):
                     m.next = "OPEN"
             with m.State("PERMUTING"):
-                with m.If(permutation.finishing | is_released):
+                with m.If(permutation.finishing | is_over):
                     m.next = "OPEN"
         m.d.comb += self.working.eq(shifts | phase.ongoing("PERMUTING"))
 
@@ -170,7 +174,8 @@ class StateRing(wiring.Component):
         ]
         m.d.sync += self.gives.eq(gives)
         if self._by_rows:
-            m.d.sync += permutation.stop.eq(is_released)
+            m.d.sync += permutation.stop.eq(is_over), self.endless.valid.eq(gives & is_endless)
+            m.d.comb += self.endless.chunk.eq(permutation.head)
         if has_short_ring:
             m.d.sync += permutation.short_ring.eq(is_short)
         with m.If(gives):

@@ -17,7 +17,7 @@ from ...fabric.streams import (
 )
 from .commands import LANE_WORDS, SPONGE, WORD_BITS
 from .keccak_steps import LANE_BITS
-from .ring import StateRing
+from .ring import ENDLESS_OUTPUT, StateRing
 
 _QUEUED_CHUNKS = 31
 
@@ -32,7 +32,7 @@ class Sponge(wiring.Component):
     the words that `o` has not given yet. `is_read` says that a reader waits for `o` to be valid.
 
     With `gives_pairs`, `o` has two words, which must be an even and then an odd one. `lanes` gives
-    the same words as `queued`, four at a time, and `release` ends an `endless` hash there.
+    the same words as `queued`, four at a time.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class Sponge(wiring.Component):
                 "o": Out(stream.Signature(bus_bits)),
                 "queued": Out(stream.Signature(WORD_BITS)),
                 "lanes": Out(stream.Signature(LANE_BITS)),
-                "release": In(1),
+                "endless": Out(ENDLESS_OUTPUT),
                 "is_read": In(1),
                 "gives_pairs": In(1),
                 "bad_command": Out(1),
@@ -63,6 +63,7 @@ class Sponge(wiring.Component):
         m.d.comb += self.bad_command.eq(
             (rate == 0) | (rate > ring.lanes) | (endless & (not self._by_rows))
         )
+        wiring.connect(m, ring.endless, wiring.flipped(self.endless))
         self._take_input(m)
         self._give_output(m)
         exchanges = fired(self.i) | fired(self.o) | fired(self.queued) | fired(self.lanes)
@@ -129,7 +130,6 @@ class Sponge(wiring.Component):
         is_read, is_empty = self.is_read | self.o.ready, ~(ring.gives | queue.o.valid | chunk.valid)
         m.d.sync += ring.is_read.eq(is_read), ring.starved.eq(is_read & is_empty)
         m.d.comb += [
-            ring.release.eq(self.release),
             ring.has_room.eq(queue.has_room),
             queue.push.eq(ring.gives),
             queue.entry.eq(ring.given),
@@ -153,7 +153,7 @@ class Sponge(wiring.Component):
             self.queued.payload.eq(words),
             self.queued.valid.eq(chunk.valid & chunk.payload.is_queued),
             self.lanes.payload.eq(lane),
-            self.lanes.valid.eq(self.queued.valid & ~drops & self._by_rows),
+            self.lanes.valid.eq(self.queued.valid & self._by_rows),
             chunk.ready.eq(gives & (last_given == chunk.payload.last_word)),
         ]
         with m.If(chunk.ready | drops):

@@ -44,6 +44,9 @@ class SpongeUnit(Unit):
         )
 
     def attach(self, plane: "Backplane") -> None:
+        from amaranth.lib import wiring
+
+        from .ring import ENDLESS_OUTPUT
         from .sponge import Sponge
 
         sponge = Sponge(
@@ -55,7 +58,8 @@ class SpongeUnit(Unit):
         plane.supply(FROM_QUEUE, sponge.queued)
         if self.by_rows:
             plane.supply(FROM_LANES, sponge.lanes)
-            plane.m.d.comb += sponge.release.eq(plane.is_released(FROM_LANES))
+            link = plane.link("endless", ENDLESS_OUTPUT)
+            wiring.connect(plane.m, sponge.endless, wiring.flipped(link))
         plane.issue(
             commands.SPONGE,
             sponge.command,

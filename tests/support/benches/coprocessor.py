@@ -5,8 +5,8 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from r5soc.firmware.common.backend import KemPointer, MessagePointer
-from r5soc.firmware.round5.programs import dem, kem
+from r5soc.firmware.common.backend import KemPointer, MessagePointer, Operation
+from r5soc.firmware.schemes import scheme_of
 from r5soc.gateware.assembler import link
 from r5soc.gateware.config import PROFILES
 from r5soc.gateware.fabric.registers import Register, Status
@@ -16,7 +16,8 @@ from r5soc.soc.coprocessor import coprocessor_verilog
 RAM_BASE = 0x4000_0000
 RAM_END = RAM_BASE + (1 << 19)
 FAST = replace(PROFILES["fast"], pipelined_dma=True)
-"""As it is in the SoC."""
+MLKEM = replace(PROFILES["mlkem"], pipelined_dma=True)
+"""As they are in the SoC."""
 
 
 class Bench:
@@ -92,13 +93,13 @@ class Bench:
         return self.wait()
 
 
-class Round5:
-    """One set's operations on a bench. Each call lays its buffers out alike, at odd addresses."""
+class Operations:
+    """One set's programs on a bench. Each call lays its buffers out alike, at odd addresses."""
 
     def __init__(self, bench, params):
         self.bench, self.params = bench, params
 
-    def _run(self, build, inputs, outputs, extra=None, values=None):
+    def _run(self, operation, inputs, outputs, extra=None, values=None):
         bench = self.bench
         bench.forget_buffers()
         sized = {name: inputs.get(name, b"").ljust(size, b"\xa5") for name, size in outputs.items()}
@@ -106,7 +107,8 @@ class Round5:
         places = {name: bench.put(data, misalign=name % 4) for name, data in buffers.items()}
         if extra:
             places[KemPointer.EXTRA] = places[extra]
-        self.status = bench.execute(build(self.params), {**places, **(values or {})})
+        program = scheme_of(self.params).programs(self.params)[operation]
+        self.status = bench.execute(program, {**places, **(values or {})})
         return [bench.get(places[name], size) for name, size in outputs.items()]
 
     def _succeed(self, *arguments, **options):
@@ -115,21 +117,21 @@ class Round5:
         return tuple(outputs)
 
     def keygen(self, coins):
-        s = self.params
-        inputs = {
-            KemPointer.PK: coins[: s.kappa],
-            KemPointer.SK: coins[s.kappa : (2 + s.cca) * s.kappa],
-        }
-        outputs = {KemPointer.PK: s.pk_bytes, KemPointer.SK: s.sk_bytes}
-        return self._succeed(kem.keypair, inputs, outputs, KemPointer.PK)
+        outputs = {KemPointer.PK: self.params.pk_bytes, KemPointer.SK: self.params.sk_bytes}
+        return self._succeed(Operation.KEYPAIR, self._placed(coins), outputs, KemPointer.PK)
 
     def encaps(self, pk, coins):
-        outputs = {KemPointer.CT: self.params.ct_bytes, KemPointer.SS: self.params.kappa}
-        return self._succeed(kem.encaps, {KemPointer.PK: pk, KemPointer.EXTRA: coins}, outputs)
+        outputs = {KemPointer.CT: self.params.ct_bytes, KemPointer.SS: self.params.ss_bytes}
+        return self._succeed(
+            Operation.ENCAPS, {KemPointer.PK: pk, KemPointer.EXTRA: coins}, outputs
+        )
 
     def decaps(self, sk, ct):
-        inputs, outputs = {KemPointer.SK: sk, KemPointer.CT: ct}, {KemPointer.SS: self.params.kappa}
-        return self._succeed(kem.decaps, inputs, outputs, KemPointer.CT)[0]
+        inputs, outputs = (
+            {KemPointer.SK: sk, KemPointer.CT: ct},
+            {KemPointer.SS: self.params.ss_bytes},
+        )
+        return self._succeed(Operation.DECAPS, inputs, outputs, KemPointer.CT)[0]
 
     def seal(self, ss, message):
         inputs = {MessagePointer.SECRET: ss, MessagePointer.IN: message}
@@ -137,13 +139,16 @@ class Round5:
             {MessagePointer.OUT: len(message) + 16},
             {MessagePointer.LENGTH: len(message)},
         )
-        return self._succeed(dem.seal, inputs, outputs, values=length)[0]
+        return self._succeed(Operation.SEAL, inputs, outputs, values=length)[0]
 
     def unseal(self, ss, sealed):
         """The output buffer, whatever `status` says."""
         inputs, size = {MessagePointer.SECRET: ss, MessagePointer.IN: sealed}, len(sealed) - 16
         return self._run(
-            dem.unseal, inputs, {MessagePointer.OUT: size}, values={MessagePointer.LENGTH: size}
+            Operation.UNSEAL,
+            inputs,
+            {MessagePointer.OUT: size},
+            values={MessagePointer.LENGTH: size},
         )[0]
 
     def encrypt(self, pk, message, coins):
@@ -153,3 +158,14 @@ class Round5:
     def decrypt(self, sk, ciphertext):
         ct, sealed = ciphertext[: self.params.ct_bytes], ciphertext[self.params.ct_bytes :]
         return self.unseal(self.decaps(sk, ct), sealed)
+
+
+class Round5(Operations):
+    def _placed(self, coins):
+        kappa, end = self.params.kappa, (2 + self.params.cca) * self.params.kappa
+        return {KemPointer.PK: coins[:kappa], KemPointer.SK: coins[kappa:end]}
+
+
+class MlKem(Operations):
+    def _placed(self, coins):
+        return {KemPointer.SK: coins[:32].ljust(self.params.sk_bytes - 32, b"\xa5") + coins[32:]}

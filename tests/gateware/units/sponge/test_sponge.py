@@ -57,26 +57,29 @@ def test_queued_hashes_come_out_in_order_while_the_next_goes_in(kind):
     simulate(dut, writer, reader)
 
 
-def test_an_endless_hash_gives_way_to_the_next_whenever_it_is_released():
-    dut, cases = Sponge(bus_bits=32, by_rows=True), list(enumerate([0, 1, 20, 21, 22, 100] * 6))
+def test_an_endless_hash_gives_whole_blocks_until_that_is_enough():
+    dut, cases = Sponge(bus_bits=32, by_rows=True), [(pause, 1 + pause % 4) for pause in range(20)]
 
     async def writer(ctx):
         for pause, _ in cases:
             await command(ctx, dut.command, rate_lanes=21, endless=1)
             await send(ctx, dut.i, fields(bytes([pause, 0x1F]), random.Random(pause)))
 
+    async def watcher(ctx):
+        for pause, blocks in cases:
+            for _ in range(5 * blocks):
+                await ctx.tick().until(dut.endless.valid)
+            for level in [0] * pause + [1, 0]:
+                ctx.set(dut.endless.is_enough, level)
+                await ctx.tick()
+
     async def reader(ctx):
-        for pause, count in cases:
-            lanes = await receive(ctx, dut.lanes, count + 1)
+        for pause, blocks in cases:
+            lanes = await receive(ctx, dut.lanes, 21 * blocks, 0.6)
             got = b"".join(lane.to_bytes(8, "little") for lane in lanes)
             assert got == hashlib.shake_128(bytes([pause])).digest(len(got))
-            for _ in range(pause):
-                await ctx.tick()
-            ctx.set(dut.release, 1)
-            await ctx.tick()
-            ctx.set(dut.release, 0)
 
-    simulate(dut, writer, reader)
+    simulate(dut, writer, watcher, reader)
 
 
 @KINDS
