@@ -27,6 +27,8 @@ class Board:
     """As openFPGALoader names it."""
     clock_mhz: int
     """Where a build starts, unless its toolchain is known to be slower."""
+    profile: str = "fast"
+    """What it is built with, unless told otherwise."""
 
 
 BOARDS = {
@@ -49,6 +51,7 @@ BOARDS = {
             idcode=0x0363_1093,
             loader_name="arty_a7_100t",
             clock_mhz=100,
+            profile="full",
         ),
         Board(
             name="ulx3s-85f",

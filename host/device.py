@@ -23,7 +23,7 @@ from .link.calls import Calls
 from .link.port import DEFAULT_TIMEOUT, Port
 from .link.session import DeviceInfo, Link, Session
 from .results import Cost, Decapsulation, Decryption, Encapsulation, Encryption, KeyPair
-from .sets import SetName, check_length, find_set, require_encryption
+from .sets import SetName, check_length, default_profile, find_set, require_encryption
 
 T = TypeVar("T")
 Data = bytes | bytearray | memoryview
@@ -64,7 +64,7 @@ class Device:
     @classmethod
     def simulated(
         cls,
-        profile: str = "fast",
+        profile: str | None = None,
         *,
         edition: str = DEFAULT_EDITION,
         cpu: str = "stock",
@@ -73,8 +73,12 @@ class Device:
         for_set: SetName = None,
         cycle_limit: int = DEFAULT_CYCLE_LIMIT,
     ) -> Self:
-        """Without `ram_bytes` it has 128 KiB, or more if `for_set` needs it."""
+        """Without `ram_bytes` it has 128 KiB, or more if `for_set` needs it.
+
+        Without a `profile` it is `fast`, or `mlkem` if `for_set` is a set of ML-KEM.
+        """
         params = find_set(for_set, edition)
+        profile = default_profile(params) if profile is None else profile
         ram_bytes = ram_bytes_for(params) if ram_bytes is None else ram_bytes
         with checking_usage():
             config = SocConfig(profile=profile, cpu=cpu, lanes=lanes, ram_bytes=ram_bytes)

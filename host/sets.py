@@ -58,9 +58,15 @@ def require_encryption(params: ParameterSet) -> None:
 
 
 def profiles_for(params: ParameterSet) -> list[str]:
-    """Every profile but those built around another sponge than the one that the set hashes with."""
-    other_sponges = _SPONGES & ~params.hash_engine if params.hash_engine else 0
-    return [name for name in PROFILES if not SocConfig(profile=name).engines & other_sponges]
+    """Every profile but those with another sponge or another scheme's multiplier."""
+    foreign = _SPONGES & ~params.hash_engine if params.hash_engine else 0
+    foreign |= Engine.RING if params.engines & Engine.NTT else Engine.NTT
+    return [name for name in PROFILES if not SocConfig(profile=name).engines & foreign]
+
+
+def default_profile(*sets: ParameterSet) -> str:
+    """What the simulator takes for these sets, unless it is told otherwise."""
+    return "mlkem" if all(params.engines & Engine.NTT for params in sets) else "fast"
 
 
 def field_bytes(params: ParameterSet, field: Field) -> int:

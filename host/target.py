@@ -16,6 +16,7 @@ from ..soc.software.firmware import device_firmware, ram_bytes_for
 from .core import Core, core_config
 from .device import Device
 from .errors import checking_usage
+from .sets import default_profile
 from .shell.progress import progress_bar
 
 T = TypeVar("T")
@@ -53,9 +54,8 @@ class Target:
         for device in [self.board] if self.board else list(self._simulated.values()):
             device.link.close()  # Device.close would wait for the job that Ctrl-C left running.
 
-    @property
-    def default_profile(self) -> str:
-        return self.board.info.profile if self.board else "fast"
+    def default_profile(self, params: ParameterSet) -> str:
+        return self.board.info.profile if self.board else default_profile(params)
 
     def device(self, profile: str, params: ParameterSet) -> Device:
         """The board, or this thread's simulator."""

@@ -14,13 +14,16 @@ from ..errors import UsageError, checking_usage
 
 PROJECTS = Path("build")
 """Where `build` puts its folders unless told otherwise."""
+LANES_HELP = "multiplier lanes, 16 to 256 or 512"
 
 
-def add_soc(parser: argparse.ArgumentParser, *other_profiles: str) -> None:
-    profiles = [*PROFILES, *other_profiles]
-    parser.add_argument("--profile", choices=profiles, default="fast", help="default: %(default)s")
+def add_soc(parser: argparse.ArgumentParser, *other_profiles: str, default: str = "fast") -> None:
+    """`default` describes the profile that the command gives `soc_config` as such."""
+    parser.add_argument(
+        "--profile", choices=[*PROFILES, *other_profiles], help=f"default: {default}"
+    )
     parser.add_argument("--cpu", choices=CPUS, default="pipelined", help="default: %(default)s")
-    parser.add_argument("--lanes", type=int, help="multiplier lanes, 16 to 256 or 512")
+    parser.add_argument("--lanes", type=int, help=LANES_HELP)
     add_units(parser)
 
 
@@ -42,10 +45,12 @@ def add_units(parser: argparse._ActionsContainer) -> None:
     )
 
 
-def soc_config(arguments: argparse.Namespace, **settings: int) -> SocConfig:
+def soc_config(
+    arguments: argparse.Namespace, default_profile: str = "fast", **settings: int
+) -> SocConfig:
     with checking_usage():
         return SocConfig(
-            profile=arguments.profile,
+            profile=arguments.profile or default_profile,
             cpu=arguments.cpu,
             lanes=arguments.lanes,
             extra_units=tuple(arguments.unit),

@@ -19,6 +19,9 @@ from ..kat.drbg import SEED_BYTES
 from ..link.port import DEFAULT_TIMEOUT, Port
 from ..sets import DEFAULT_SET
 from ..target import CoreTarget, Target
+from .hardware import LANES_HELP
+
+DEFAULT_PROFILES = "fast, or mlkem for ML-KEM, or the board's own"
 
 
 def positive(text: str) -> int:
@@ -53,7 +56,7 @@ def add_edition(parser: argparse._ActionsContainer) -> None:
 def add_device(parser: argparse.ArgumentParser) -> None:
     """The options for a command that runs on one profile."""
     group = parser.add_argument_group("device")
-    group.add_argument("--profile", choices=PROFILES, help="default: fast, or the board's own")
+    group.add_argument("--profile", choices=PROFILES, help=f"default: {DEFAULT_PROFILES}")
     _add_simulator_or_port(group)
 
 
@@ -71,9 +74,7 @@ def add_devices(parser: argparse.ArgumentParser, *, default: str, with_core: boo
 
 def _add_simulator_or_port(group: argparse._ActionsContainer) -> None:
     group.add_argument("--cpu", choices=CPUS, help="simulated CPU (default: stock)")
-    group.add_argument(
-        "--lanes", type=positive, help="simulated multiplier lanes, 16 to 256 or 512"
-    )
+    group.add_argument("--lanes", type=positive, help=f"simulated {LANES_HELP}")
     group.add_argument(
         "--ram", type=positive, metavar="KIB", help="simulated RAM (default: what the set needs)"
     )
@@ -131,7 +132,7 @@ def open_target(arguments: argparse.Namespace, profiles: Sequence[str] | None) -
 def open_device(arguments: argparse.Namespace, params: ParameterSet) -> Iterator[Device]:
     arguments = argparse.Namespace(**vars(arguments) | {"edition": params.edition})
     with open_target(arguments, arguments.profile and [arguments.profile]) as target:
-        yield target.device(arguments.profile or target.default_profile, params)
+        yield target.device(arguments.profile or target.default_profile(params), params)
 
 
 def seed_bytes(text: str) -> bytes:

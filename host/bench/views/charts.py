@@ -13,6 +13,8 @@ from .tables import conditions, times
 
 _PROFILE_COLOURS = {
     "fast": "#0b5cd5",
+    "mlkem": "#56b4e9",
+    "full": "#1b2a6b",
     "compact": "#009e73",
     "sneik": "#a23bc7",
     "keccak": "#e69f00",

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--board", choices=BOARDS, default=DEFAULT_BOARD.name, help="default: %(default)s"
     )
-    hardware.add_soc(parser)
+    hardware.add_soc(parser, default="fast, or full on the arty-a7-100")
     options.add_edition(parser)
     parser.add_argument(
         "--clock",
@@ -96,7 +96,9 @@ def run(arguments: argparse.Namespace) -> None:
     clock_mhz = (
         _checked_clock(board, arguments.clock) if chose_clock else intended.first_clock_mhz(board)
     )
-    config = hardware.soc_config(arguments, clock_hz=clock_mhz * MHZ)
+    config = hardware.soc_config(arguments, board.profile, clock_hz=clock_mhz * MHZ)
+    if config.profile == "full" and board is DEFAULT_BOARD:
+        raise UsageError(f"profile full does not fit the {board.name}. Choose fast or mlkem")
     if board.family == "ecp5":
         config = hardware.on_ecp5(config)
     folder = arguments.output or hardware.PROJECTS / board.name

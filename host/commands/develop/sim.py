@@ -23,6 +23,7 @@ from ....soc.config import SocConfig
 from ....soc.cpu import CPUS
 from ...errors import UsageError
 from ...outcomes import engine_breakdown, exit_status, flat_profile
+from ...sets import default_profile
 from ...shell.files import STAGING_PREFIX, Output, refuse_read_only, writing
 from ...shell.paths import STANDARD_STREAM, file_path, refuse_overlap
 from ...shell.process import read_input
@@ -51,9 +52,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     compiling.add_stack(group)
 
     group = parser.add_argument_group("SoC")
-    group.add_argument("--profile", choices=PROFILES, default="fast", help="default: %(default)s")
+    group.add_argument(
+        "--profile", choices=PROFILES, help="default: fast, or mlkem for ML-KEM's sets alone"
+    )
     group.add_argument("--cpu", choices=CPUS, help="default: stock, or pipelined on a board")
-    group.add_argument("--lanes", type=int, help="multiplier lanes, 16 to 256 or 512")
+    group.add_argument("--lanes", type=int, help=hardware.LANES_HELP)
     hardware.add_units(group)
     group.add_argument(
         "--ram", type=options.positive, metavar="KIB", help="default: 128, or what APP needs"
@@ -108,12 +111,16 @@ def _waveform(arguments: argparse.Namespace, config: SocConfig) -> Iterator[Wind
     print(f"To see the waveform: gtkwave {shlex.quote(str(view.path))}", file=sys.stderr)
 
 
+def _default_profile(arguments: argparse.Namespace) -> str:
+    return default_profile(*compiling.library_sets(arguments))
+
+
 def _run_app(arguments: argparse.Namespace) -> int:
     streams = Streams(read_input, sys.stdout.buffer, sys.stderr.buffer)
     limit = arguments.cycle_limit or _DEFAULT_CYCLE_LIMIT
     with compiling.user_application(arguments.app, arguments, arguments.stack) as application:
         ram_bytes = arguments.ram * 1024 if arguments.ram else application.ram_bytes()
-        config = hardware.soc_config(arguments, ram_bytes=ram_bytes)
+        config = hardware.soc_config(arguments, _default_profile(arguments), ram_bytes=ram_bytes)
         with _waveform(arguments, config) as window:
             outcome = run_application(
                 application, config, streams, cycle_limit=limit, window=window
@@ -133,7 +140,7 @@ def _serve_board(arguments: argparse.Namespace) -> None:
     # This is slow to import, and running an application does not need it.
     from ....sim.board.simulator import SimulatedBoard
 
-    config = hardware.soc_config(arguments)
+    config = hardware.soc_config(arguments, _default_profile(arguments))
     if arguments.app:
         firmware = compiling.board_image_of(arguments.app, arguments, config.ram_bytes)
     else:

@@ -33,7 +33,7 @@ from .. import compiling, options
 
 _LATTICES = dict.fromkeys(params.lattice for scheme in SCHEMES for params in scheme.sets)
 _GROUPS = ("all", *_LATTICES, "pqsoc")
-_DEFAULT_PROFILES = ("fast", "keccak", "sneik", "plain")
+_DEFAULT_PROFILES = ("fast", "mlkem", "keccak", "sneik", "plain")
 """A set runs on those of them that suit it."""
 
 _FORMATS: dict[str, tuple[str, Callable[[Report], str]]] = {
@@ -63,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_edition(parser)
     options.add_devices(
-        parser, default="fast, keccak and plain, or what the board offers", with_core=True
+        parser, default="fast or mlkem, keccak and plain, or what the board offers", with_core=True
     )
     group = parser.add_argument_group("another KEM")
     group.add_argument(

@@ -76,7 +76,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="regenerate this set's complete files and compare their digests; may be repeated",
     )
     options.add_edition(parser)
-    options.add_devices(parser, default="fast, or the board's own", with_core=True)
+    options.add_devices(parser, default=options.DEFAULT_PROFILES, with_core=True)
 
 
 def _file_check(file: ResponseFile) -> _Check:
@@ -131,8 +131,11 @@ def run(arguments: argparse.Namespace) -> None:
         raise UsageError("give a response file or --set NAME")
     failed = 0
     with options.open_target(arguments, arguments.profile) as target:
-        profiles = dict.fromkeys(arguments.profile or [target.default_profile])
-        runs = [(profile, check) for profile in profiles for check in checks]
+        runs = [
+            (profile or target.default_profile(check.params), check)
+            for profile in dict.fromkeys(arguments.profile or [None])
+            for check in checks
+        ]
         jobs = [
             Job(profile, check.params, partial(_outcome, check.noun, *record))
             for profile, check in runs

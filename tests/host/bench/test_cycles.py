@@ -11,19 +11,20 @@ RECORDED = Path(__file__).with_name("cycles.csv")
 OPERATIONS = ("keygen", "encaps", "decaps", "encrypt", "decrypt")
 TOLERANCE = 1.03
 
-FEW = "R5ND_1CPA_5d R5ND_3CCA_5d R5ND_5CCA_0d"
+FEW = "R5ND_1CPA_5d R5ND_3CCA_5d R5ND_5CCA_0d ML-KEM-768"
 NON_RING = "R5N1_1CPA_0d R5N1_3CPA_0d R5N1_5CPA_0d R5N1_1CCA_0d R5N1_3CCA_0d R5N1_5CCA_0d"
 RUNS = [
     ("stock", "fast", "ring"),
     ("stock", "fast", "R5N1_1CPA_0d R5N1_1CCA_0d"),
     ("stock", "compact", "pqsoc"),
+    ("stock", "mlkem", "module"),
     ("stock", "keccak", FEW),
     ("stock", "plain", FEW),
     ("pipelined", "plain", "R5ND_1CCA_5d"),
 ]
 LONG_RUNS = [
     ("stock", "fast", NON_RING),
-    ("stock", "plain", f"ring {NON_RING}"),
+    ("stock", "plain", f"ring {NON_RING} module"),
     ("pipelined", "fast", "ring"),
     ("pipelined", "compact", "pqsoc"),
 ]
