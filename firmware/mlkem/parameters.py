@@ -19,7 +19,8 @@ POLY_BYTES = 384
 
 # What HPKE's key schedule hashes around the shared secret and the low byte of the KEM's number:
 # base mode, the one-stage derivation by SHAKE256, AES-256-GCM and an empty `info`
-# (draft-ietf-hpke-hpke and draft-ietf-hpke-pq). Lengths and identifiers are two bytes, high byte first.
+# (draft-ietf-hpke-hpke and draft-ietf-hpke-pq). Lengths and identifiers are two bytes, high byte
+# first.
 HPKE_BEFORE_SECRET = (
     b"\0\0"  # the length of the pre-shared key
     b"\0\x20"  # that of the shared secret

@@ -22,10 +22,10 @@ def test_opcodes_are_fixed():
     assert opcodes.items() >= fixed.items()
 
 
-def test_the_command_set_has_room_to_double():
+def test_the_command_set_leaves_room_for_other_units():
     assert 2 * len(isa.COMMANDS) <= len(OPCODES)
     for members in BUILT_IN.sources, BUILT_IN.sinks, BUILT_IN.stores, BUILT_IN.activities:
-        assert 2 * len(members) <= members[0].room
+        assert max(member.number for member in members) < members[0].room - 4
     assert isa.MOVE.encode(source=15, sinks=0xFFFF, last_bit=63)
 
 

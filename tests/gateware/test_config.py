@@ -8,6 +8,7 @@ from r5soc.gateware.coprocessor import Coprocessor
 from r5soc.gateware.fabric.declarations import Activity, Declaration, Sink, Unit
 from r5soc.gateware.fabric.encoding import Command
 from r5soc.gateware.units.aes_gcm.unit import AesGcmUnit
+from r5soc.gateware.units.ntt.unit import NttUnit
 from r5soc.gateware.units.sponge.unit import SpongeUnit
 from r5soc.gateware.units.ternary.unit import TernaryUnit
 
@@ -44,7 +45,8 @@ def test_a_unit_needs_no_other(unit):
 
 
 def test_the_activity_output_grows_only_when_a_line_needs_it():
-    assert {config.activity_bits for config in PROFILES.values() if config} == {8}
+    wider = {name for name, config in PROFILES.items() if config and config.activity_bits > 8}
+    assert wider == {"mlkem", "full"}
     unit = unit_that_only_declares(activities=[Activity("TOY", 15, "")])
     assert Config(units=[unit]).activity_bits == 16
 
@@ -70,6 +72,7 @@ def test_a_unit_that_clashes_or_leaves_something_out_is_refused(declared, cause)
     ("options", "cause"),
     [
         ({"bus_bits": 24}, "not 24"),
+        ({"units": [SpongeUnit(by_rows=True), NttUnit()]}, "NTT unit needs a bus of 32 bits"),
         ({"lanes": 8}, "from 16 to 256, or 512, not 8"),
         ({"bus_bits": 32, "units": [SpongeUnit(slices=16)]}, "16 slices cannot take 32-bit"),
     ],

@@ -19,6 +19,7 @@ QUICK = [
     "2020 stock fast R5ND_1CCA_5d R5ND_0CPA_2iot",
     "2020 stock compact R5ND_1CCA_0d",
     "2020 stock keccak R5ND_0CPA_2iot ML-KEM-512",
+    "2020 stock mlkem ML-KEM-512",
     "2020 pipelined plain R5ND_1CCA_5d",
 ]
 LONG = [
@@ -37,6 +38,8 @@ LONG = [
     "2020 stock plain ML-KEM-512 ML-KEM-1024",
     "2020 pipelined plain ML-KEM-768",
     "2020 stock fast ML-KEM-768",
+    *(f"2020 {cpu} mlkem ML-KEM-768 ML-KEM-1024" for cpu in CPUS),
+    "2020 pipelined full ML-KEM-768 R5ND_3CCA_5d",
     "2019 stock fast R5ND_1PKE_5d R5N1_1KEM_0d",
     "2019 stock keccak R5ND_1PKE_5d",
     "2019 pipelined plain R5ND_1PKE_5d R5N1_1KEM_0d",
@@ -60,9 +63,11 @@ def test_nothing_leaks(r5soc, case):
 
 
 @pytest.mark.long
-def test_the_default_is_every_profile_on_both_cpus(r5soc):
+def test_the_default_is_every_profile_of_the_scheme_on_both_cpus(r5soc):
     out, _ = r5soc("leakcheck --set R5ND_0CPA_2iot")
-    systems = {(profile, cpu) for profile in PROFILES.keys() - {"sneik"} for cpu in CPUS}
+    systems = {
+        (profile, cpu) for profile in PROFILES.keys() - {"sneik", "mlkem", "full"} for cpu in CPUS
+    }
     assert set(re.findall(r"on (\w+), (\w+) CPU", out)) == systems
 
 

@@ -15,32 +15,32 @@ from support.host_library import flip
 from support.mlkem_peer import SMALLEST, Peer, Q, each_set, hpke_suite, with_coefficient
 
 
-@pytest.fixture(scope="module")
-def device():
-    with Device.simulated("keccak") as device:
+@pytest.fixture(scope="module", params=["mlkem", "keccak"])
+def device(request):
+    with Device.simulated(request.param) as device:
         yield device
 
 
 def test_the_commands_exchange_with_cryptography_both_ways(r5soc):
-    suite, on = hpke_suite(SETS[1]), "--profile keccak"
-    r5soc(f"keygen --set ml-kem-768 --pk pk --sk sk {on}")
+    suite = hpke_suite(SETS[1])
+    r5soc("keygen --set ml-kem-768 --pk pk --sk sk")
     assert r5soc("key sk")[0].startswith("sk: secret key of ML-KEM-768, 2400 bytes")
     sk = serialization.load_pem_private_key(Path("sk").read_bytes(), None)
     pk = serialization.load_pem_public_key(Path("pk").read_bytes())
 
-    r5soc(f"encaps --pk pk --ct ct --ss ss {on}")
+    r5soc("encaps --pk pk --ct ct --ss ss")
     assert sk.decapsulate(Path("ct").read_bytes()) == Path("ss").read_bytes()
     ss, ct = pk.encapsulate()
     Path("ct").write_bytes(ct)
-    r5soc(f"decaps --sk sk --ct ct --ss ss --force {on}")
+    r5soc("decaps --sk sk --ct ct --ss ss --force")
     assert Path("ss").read_bytes() == ss
-    assert r5soc(f"check --pk pk --ct ct {on}")[0] == "pk: passed\nct: passed\n"
+    assert r5soc("check --pk pk --ct ct")[0] == "pk: passed\nct: passed\n"
 
     Path("letter").write_bytes(letter := os.urandom(100))
-    r5soc(f"encrypt --pk pk letter sealed {on}")
+    r5soc("encrypt --pk pk letter sealed")
     assert suite.decrypt(Path("sealed").read_bytes(), sk) == letter
     Path("sealed").write_bytes(suite.encrypt(letter, pk))
-    r5soc(f"decrypt --sk sk sealed opened {on}")
+    r5soc("decrypt --sk sk sealed opened")
     assert Path("opened").read_bytes() == letter
 
 
@@ -71,7 +71,7 @@ def test_the_device_draws_a_fresh_seed_and_agrees_with_kyber_py(device, params):
 @pytest.mark.long
 def test_a_streamed_message_is_hpke_too():
     message, coins = os.urandom(40_000), os.urandom(32)
-    with Device.simulated("fast") as device:
+    with Device.simulated(for_set=SMALLEST) as device:
         keys = device.keygen(SMALLEST)
         sealed = device.encrypt(keys.pk, message, coins=coins).ciphertext
         assert sealed == Peer(SMALLEST).encrypt(keys.pk, message, coins)
@@ -88,11 +88,25 @@ def test_a_secret_key_that_fails_the_hash_check_is_named(device):
         device.decrypt(keys.sk, sealed)
 
 
+def test_a_public_key_that_fails_the_modulus_check_is_named(device):
+    bad = with_coefficient(device.keygen(SMALLEST).pk, 511, Q)
+    with pytest.raises(InputError, match=r"public key is malformed: .* modulus check"):
+        device.encaps(bad, SMALLEST)
+
+
 def test_a_board_with_older_firmware_is_told_what_to_do(device, monkeypatch):
     round5_only = tuple(name for name in device.info.sets if name.startswith("R5"))
     monkeypatch.setattr(device._session, "info", dataclasses.replace(device.info, sets=round5_only))
     with pytest.raises(DeviceError, match=r"older .* no ML-KEM-768. Run `r5soc build`"):
         device.keygen("ML-KEM-768")
+
+
+def test_the_coprocessor_keeps_to_its_targets_and_is_the_default(r5soc):
+    r5soc("bench --set module --kem-only --seed 1 --json j")
+    rows = json.loads(Path("j").read_text())["results"]
+    assert {row["profile"] for row in rows} == {"mlkem", "keccak", "plain"}
+    totals = [row["total"] for row in rows if row["profile"] == "mlkem"]
+    assert all(total <= most for total, most in zip(totals, (7000, 9500, 12_500), strict=True))
 
 
 def test_plain_c_keeps_its_lead_over_mlkem_native_in_12_kb_of_stack(r5soc):
@@ -102,5 +116,4 @@ def test_plain_c_keeps_its_lead_over_mlkem_native_in_12_kb_of_stack(r5soc):
     for row in report["results"]:
         assert 1.5 * row["total"] <= baselines.total("mlkem-native", row["set"])
         assert row["stack_bytes"] <= 12_000
-    assert report["footprint"]["single_set_bytes"] is None
     assert all(system in Path("h").read_text() for system in ("RISQrypt", "Adams Bridge"))

@@ -193,6 +193,7 @@ QUICK = [
     ("compact stock 2020", "R5ND_1CCA_5d"),
     ("keccak stock 2020", "R5N1_1CPA_0d"),
     ("keccak stock 2020", "ML-KEM-512"),
+    ("mlkem stock 2020", "ML-KEM-512"),
     ("plain pipelined 2020", "R5ND_1CCA_5d"),
 ]
 LONG = [
@@ -204,6 +205,8 @@ LONG = [
     ("plain stock 2020", "R5N1_1CPA_0d"),
     ("plain pipelined 2020", "ML-KEM-1024"),
     ("fast stock 2020", "ML-KEM-768"),
+    ("mlkem pipelined 2020", "ML-KEM-1024"),
+    *(("full pipelined 2020", name) for name in ("ML-KEM-768", "R5ND_3CCA_5d")),
     *((f"{profile} stock 2019", "R5ND_1PKE_5d") for profile in ("fast", "keccak", "plain")),
     *((f"{profile} stock sneik", "R5ND_1PKE_5d") for profile in ("sneik", "plain")),
     *((f"{profile} stock 2018", "R5ND_1PKE") for profile in ("fast", "plain")),

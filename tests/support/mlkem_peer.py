@@ -1,6 +1,7 @@
 """ML-KEM from packages that share nothing with ours: kyber-py, and cryptography's OpenSSL."""
 
 import hashlib
+import itertools
 
 import pytest
 from cryptography.hazmat.primitives import hpke
@@ -33,6 +34,22 @@ def with_coefficient(key, index, value):
     """The key with one of its 12-bit fields replaced."""
     bits = int.from_bytes(key, "little") & ~(0xFFF << 12 * index) | value << 12 * index
     return bits.to_bytes(len(key), "little")
+
+
+def _accepted_from_three_blocks(rho, row, column):
+    stream = hashlib.shake_128(rho + bytes([column, row])).digest(3 * 168)
+    bits = int.from_bytes(stream, "little")
+    return sum(bits >> 12 * i & 0xFFF < Q for i in range(336))
+
+
+def seed_with_an_entry(params, accepted):
+    """A key's seed whose matrix has an entry with so many good candidates in three blocks."""
+    for number in itertools.count():
+        d = number.to_bytes(32, "little")
+        rho = hashlib.sha3_512(d + bytes([params.k])).digest()[:32]
+        places = itertools.product(range(params.k), repeat=2)
+        if any(_accepted_from_three_blocks(rho, *place) == accepted for place in places):
+            return d + bytes(32)
 
 
 def _prefixed(data):

@@ -9,12 +9,13 @@ from ...sets import find_set
 from ...shell.files import Output, writing
 from ...shell.paths import file_path
 from .. import options
+from ..hardware import LANES_HELP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_set(parser)
     parser.add_argument(
-        "--lanes", type=int, default=DEFAULT_LANES, help="16 to 256 or 512 (default: %(default)s)"
+        "--lanes", type=int, default=DEFAULT_LANES, help=f"{LANES_HELP} (default: %(default)s)"
     )
     parser.add_argument(
         "--aes-gcm", action="store_true", help="add encryption and decryption, for a CCA set"

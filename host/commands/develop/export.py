@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     verilog.set_defaults(export=_export_verilog)
     profiles = [name for name, config in PROFILES.items() if config]
     verilog.add_argument("--profile", choices=profiles, default="fast", help="default: %(default)s")
-    verilog.add_argument("--lanes", type=int, help="multiplier lanes, 16 to 256 or 512")
+    verilog.add_argument("--lanes", type=int, help=hardware.LANES_HELP)
     hardware.add_units(verilog)
 
     for each in library, verilog:

@@ -73,7 +73,12 @@ def _core(arguments: argparse.Namespace) -> tuple[dict[str, object], list[str]]:
     path = core_verilog(config)
     files = {path.name: path.read_text()}
     whole, intel = xc7.estimate(files, CORE_MODULE), cyclone.estimate(files, CORE_MODULE)
-    setup = {"set": params.name, "lanes": config.lanes, "aes_gcm": config.aes_gcm}
+    setup = {
+        "profile": STANDALONE,
+        "set": params.name,
+        "lanes": config.lanes,
+        "aes_gcm": config.aes_gcm,
+    }
     cipher = ", AES-GCM" if config.aes_gcm else ""
     return {**_figures(whole), **setup, "cyclone_v": asdict(intel)}, [
         f"The core for {params.name}, {config.lanes} lanes{cipher}",
@@ -105,6 +110,7 @@ def _soc(arguments: argparse.Namespace) -> tuple[dict[str, object], list[str]]:
         **_figures(whole),
         "fits_a7_35t": whole.area.fits(A7_35T),
         "cpu": config.cpu,
+        "profile": config.profile,
         "lanes": config.coprocessor.lanes if config.coprocessor else 0,
         "ram_bytes": config.ram_bytes,
         "parts": {name: _figures(part) for name, part in parts.items()},
@@ -116,7 +122,7 @@ def run(arguments: argparse.Namespace) -> None:
     outputs = [Output(arguments.json)] if arguments.json else []
     with writing(*outputs):
         figures, lines = (_core if arguments.profile == STANDALONE else _soc)(arguments)
-        figures |= {"profile": arguments.profile, "tools": yowasp.versions()}
+        figures |= {"tools": yowasp.versions()}
         for output in outputs:
             output.data = json.dumps(figures, indent=2).encode() + b"\n"
     if all(descriptor(output.path, STANDARD_OUTPUT) != STANDARD_OUTPUT for output in outputs):

@@ -179,6 +179,7 @@ def test_every_pair_of_buffers(edition, name):
     [
         ("fast", "2020", "R5ND_1CCA_5d"),
         ("fast", "2020", "R5ND_1CPA_5d"),
+        ("mlkem", "2020", "ML-KEM-512"),
         *(
             pytest.param(*case, marks=pytest.mark.long)
             for case in (

@@ -2,7 +2,6 @@
 
 import ctypes
 import hashlib
-import itertools
 import os
 import random
 from pathlib import Path
@@ -20,6 +19,7 @@ from support.mlkem_peer import (
     each_set_of_cryptography,
     hpke_suite,
     private_key_class,
+    seed_with_an_entry,
     with_coefficient,
 )
 
@@ -70,22 +70,10 @@ def test_exchanges_with_cryptography_both_ways(params, count, fresh):
         assert ours.decrypt(sk, suite.encrypt(message, theirs.public_key())) == message
 
 
-def accepted_from_three_blocks(rho, row, column):
-    stream = hashlib.shake_128(rho + bytes([column, row])).digest(3 * 168)
-    bits = int.from_bytes(stream, "little")
-    return sum(bits >> 12 * i & 0xFFF < Q for i in range(336))
-
-
 @each_set
 @pytest.mark.parametrize("accepted", [250, 255, 256])
 def test_a_matrix_entry_that_needs_a_fourth_block_or_only_just_not(params, accepted):
-    def has_such_an_entry(d):
-        rho = hashlib.sha3_512(d + bytes([params.k])).digest()[:32]
-        places = itertools.product(range(params.k), repeat=2)
-        return any(accepted_from_three_blocks(rho, *place) == accepted for place in places)
-
-    seeds = (number.to_bytes(32, "little") for number in itertools.count())
-    compare_with_peer(params, next(filter(has_such_an_entry, seeds)) + bytes(32), bytes(32), b"")
+    compare_with_peer(params, seed_with_an_entry(params, accepted), bytes(32), b"")
 
 
 @each_set

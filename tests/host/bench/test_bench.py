@@ -64,7 +64,7 @@ def test_the_readmes_lead_over_r5embed_follows_from_the_records():
     lead = statistics.geometric_mean(
         baselines.total("r5embed", row["set"]) / sum(int(row[name]) for name in OPERATIONS)
         for row in rows
-        if (row["cpu"], row["profile"]) == ("stock", "plain") and SETS[row["set"]].ring
+        if (row["cpu"], row["profile"]) == ("stock", "plain") and row["set"].startswith("R5ND")
     )
     stated = re.search(r"([\d.]+)× as fast as r5embed", (ROOT / "README.md").read_text())
     assert float(stated[1]) == pytest.approx(lead, abs=0.01)

@@ -99,7 +99,7 @@ class Operations:
     def __init__(self, bench, params):
         self.bench, self.params = bench, params
 
-    def _run(self, operation, inputs, outputs, extra=None, values=None):
+    def run(self, operation, inputs, outputs, extra=None, values=None):
         bench = self.bench
         bench.forget_buffers()
         sized = {name: inputs.get(name, b"").ljust(size, b"\xa5") for name, size in outputs.items()}
@@ -112,7 +112,7 @@ class Operations:
         return [bench.get(places[name], size) for name, size in outputs.items()]
 
     def _succeed(self, *arguments, **options):
-        outputs = self._run(*arguments, **options)
+        outputs = self.run(*arguments, **options)
         assert self.status == 0
         return tuple(outputs)
 
@@ -144,7 +144,7 @@ class Operations:
     def unseal(self, ss, sealed):
         """The output buffer, whatever `status` says."""
         inputs, size = {MessagePointer.SECRET: ss, MessagePointer.IN: sealed}, len(sealed) - 16
-        return self._run(
+        return self.run(
             Operation.UNSEAL,
             inputs,
             {MessagePointer.OUT: size},

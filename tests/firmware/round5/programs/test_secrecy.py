@@ -9,8 +9,8 @@ from r5soc.gateware import isa
 from r5soc.gateware.config import PROFILES
 from r5soc.gateware.fabric.registers import Register, Status
 from support.benches.coprocessor import Bench, Round5
+from support.benches.secrecy import assert_alike
 
-QUEUE_WIPING_CYCLES = 32
 _QUICK = {
     "2020": ("R5ND_1CPA_5d", "R5ND_3CCA_5d", "R5ND_1CCA_0d", "R5N1_1CCA_0d"),
     "2019": ("R5ND_1PKE_5d", "R5N1_1KEM_0d"),
@@ -22,24 +22,6 @@ CASES = [
     for name, s in EDITIONS[edition].items()
     if name != "R5N1_3PKE_0smallCT"  # Where its long-term columns start is public.
 ]
-
-
-def observe(bench, call, *arguments):
-    """The cycles, the trace of addresses and activity, and every bit of the design afterwards."""
-    bench.tick(QUEUE_WIPING_CYCLES)
-    bench.trace()
-    call(*arguments)
-    bench.tick(QUEUE_WIPING_CYCLES)
-    return bench.trace(), bench.state()
-
-
-def assert_alike(bench, call, *argument_lists):
-    call(*argument_lists[0])  # The public memories then hold the same before each run.
-    first, *others = (observe(bench, call, *arguments) for arguments in argument_lists)
-    for other in others:
-        assert other[0] == first[0], "the timing or the addresses differ"
-        differing = sum(a != b for a, b in zip(other[1], first[1], strict=True))
-        assert differing == 0, "something is left behind"
 
 
 def check_kem(bench, s):
