@@ -39,9 +39,9 @@ class Config:
         # This is how a frozen dataclass completes itself.
         object.__setattr__(self, "units", units)
         object.__setattr__(self, "lanes", lanes)
+        declared = self.declaration  # This refuses units that clash.
         for unit in units:
-            unit.check_bus(self.bus_bits)
-        merge(FABRIC, *(unit.declaration for unit in units))  # Refuses units that clash.
+            unit.check_fit(self.bus_bits, declared)
 
     @property
     def declaration(self) -> Declaration:

@@ -125,8 +125,6 @@ class Backplane:
         A program must not have two takers read one source at once. While `busy` is set, the
         source's owner holds back commands that would restart it.
         """
-        if source not in self._declared.sources:
-            raise ValueError(f"no unit declares the source {source.name}, which another one taps")
         self._takers[source].append(port)
         self._taps[source].append(busy)
 

@@ -140,5 +140,5 @@ class Unit(ABC):
     def attach(self, plane: "Backplane") -> None:
         """Adds its engines, and connects every command, source, sink and store it declares."""
 
-    def check_bus(self, bus_bits: int) -> None:  # noqa: B027
-        """Raises ValueError if the unit cannot work with fields of this many bits."""
+    def check_fit(self, bus_bits: int, declared: Declaration) -> None:  # noqa: B027
+        """Raises ValueError if the unit cannot work on this bus, or among these other units."""

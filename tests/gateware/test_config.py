@@ -72,6 +72,7 @@ def test_a_unit_that_clashes_or_leaves_something_out_is_refused(declared, cause)
     ("options", "cause"),
     [
         ({"bus_bits": 24}, "not 24"),
+        ({"units": [SpongeUnit(), NttUnit()], "bus_bits": 32}, "needs SpongeUnit.by_rows"),
         ({"units": [SpongeUnit(by_rows=True), NttUnit()]}, "NTT unit needs a bus of 32 bits"),
         ({"lanes": 8}, "from 16 to 256, or 512, not 8"),
         ({"bus_bits": 32, "units": [SpongeUnit(slices=16)]}, "16 slices cannot take 32-bit"),

@@ -25,9 +25,11 @@ class NttUnit(Unit):
     def declaration(self) -> Declaration:
         return commands.DECLARATION
 
-    def check_bus(self, bus_bits: int) -> None:
+    def check_fit(self, bus_bits: int, declared: Declaration) -> None:
         if bus_bits < 2 * COEFFICIENT_BITS:
             raise ValueError(f"the NTT unit needs a bus of 32 bits, not {bus_bits}")
+        if FROM_LANES not in declared.sources:
+            raise ValueError("the NTT unit needs SpongeUnit(by_rows=True)")
 
     def attach(self, plane: "Backplane") -> None:
         from amaranth.lib import wiring

@@ -28,7 +28,7 @@ class SpongeUnit(Unit):
         if self.by_rows and (self.sneik or self.slices != 64):
             raise ValueError("by_rows needs Keccak with all 64 slices")
 
-    def check_bus(self, bus_bits: int) -> None:
+    def check_fit(self, bus_bits: int, declared: Declaration) -> None:
         if bus_bits > self.slices:
             raise ValueError(f"a sponge of {self.slices} slices cannot take {bus_bits}-bit fields")
 
