@@ -18,7 +18,7 @@ static inline uint32_t status_when_idle(uint32_t polls) {
     return status;
 }
 
-static uint32_t abort_program(void) {
+static inline uint32_t abort_program(void) {
     R5COP_REGISTERS[R5COP_REGISTER_ABORT] = 0;
     return status_when_idle(CLEARING_POLLS);
 }
@@ -35,20 +35,25 @@ void r5cop_init(uint32_t allowed_engines) {
     r5cop_engines = engines;
 }
 
-int r5cop_run(const uint32_t *program, unsigned entry) {
-    r5cop_set_pointer(0, program);
-    __asm__ volatile("" ::: "memory");
-    R5COP_REGISTERS[R5COP_REGISTER_START] = entry;
-
+/* Link-time optimization puts this in its callers, whose next instructions are then
+ * fetched during the wait. */
+__attribute__((always_inline)) inline int r5cop_wait(void) {
     /* The CPU must not keep stale copies of what the program writes. Polling loads nothing from
      * memory, so the cache can be emptied now, which overlaps with the program. It is emptied again
      * at the end if an interrupt handler could have loaded a line in between, or after an error. */
+    uint32_t may_be_interrupted = r5_platform_may_be_interrupted();
     r5_platform_flush_data_cache();
     uint32_t status = status_when_idle(R5COP_PROGRAM_POLLS);
-    if (status & R5COP_STATUS_BUSY)
-        status = abort_program();
-    if (status || r5_platform_may_be_interrupted())
+    if (__builtin_expect(status | may_be_interrupted, 0)) {
+        if (status & R5COP_STATUS_BUSY)
+            status = abort_program();
         r5_platform_flush_data_cache();
+    }
     __asm__ volatile("" ::: "memory");
     return (int)status;
+}
+
+int r5cop_run(const uint32_t *program, unsigned entry) {
+    r5cop_start(program, entry);
+    return r5cop_wait();
 }

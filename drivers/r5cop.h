@@ -16,13 +16,24 @@ void r5cop_init(uint32_t allowed_engines);
 
 #define R5COP_REGISTERS ((volatile uint32_t *)R5_COPROCESSOR_BASE)
 
-/* Sets an argument of the next program. Pointer 0 is taken: r5cop_run points it at the commands. */
+/* Sets an argument of the next program. Pointer 0 is taken: r5cop_start points it at the commands.
+ */
 static inline void r5cop_set_pointer(unsigned number, const void *address) {
     R5COP_REGISTERS[R5COP_REGISTER_POINTER + number] = (uint32_t)(uintptr_t)address;
 }
 
-/* Runs a program from command number `entry`, and makes its output visible to the CPU. This and
- * the calls below return 0, or R5COP_STATUS_* bits after which the coprocessor is usable again. */
+/* Starts a program from command number `entry`. Call r5cop_wait before touching its buffers. */
+static inline void r5cop_start(const uint32_t *program, unsigned entry) {
+    r5cop_set_pointer(0, program);
+    __asm__ volatile("" ::: "memory");
+    R5COP_REGISTERS[R5COP_REGISTER_START] = entry;
+}
+
+/* Waits for the program's end, and makes its output visible to the CPU. This and the calls below
+ * return 0, or R5COP_STATUS_* bits after which the coprocessor is usable again. */
+int r5cop_wait(void);
+
+/* Starts a program and waits for it. */
 int r5cop_run(const uint32_t *program, unsigned entry);
 
 /* The number of the command that stopped the last program, which after an error is its cause. */

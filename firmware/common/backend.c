@@ -12,88 +12,48 @@ void r5_init(uint32_t allowed_engines) {
 
 #else
 
-static const uint32_t programs[] = R5_PROGRAM_WORDS;
+const uint32_t r5_programs[] = R5_PROGRAM_WORDS;
 
 void r5_init(uint32_t allowed_engines) {
     r5cop_init(allowed_engines);
 }
 
-/* A job that names no engines has no program. */
-R5_INLINE bool lacks(uint32_t engines) {
-    return R5_RARELY(!engines || (engines & ~r5cop_engines));
-}
-
-R5_INLINE r5_status status_of(int driver_result) {
-    return R5_RARELY(driver_result) ? R5_ERROR_HARDWARE : R5_OK;
-}
-
-r5_status r5_backend_keypair(const r5_set_row *set, uint8_t *pk, uint8_t *sk) {
-    if (lacks(set->engines))
-        return R5_DECLINED;
-    r5cop_set_pointer(R5_KEM_POINTER_PK, pk);
-    r5cop_set_pointer(R5_KEM_POINTER_SK, sk);
-    r5cop_set_pointer(R5_KEM_POINTER_EXTRA, pk);
-    return status_of(r5cop_run(programs, set->entries[R5_PROGRAM_KEYPAIR]));
-}
-
-r5_status r5_backend_encaps(const r5_set_row *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                            const uint8_t *coins) {
-    if (lacks(set->engines))
-        return R5_DECLINED;
-    r5cop_set_pointer(R5_KEM_POINTER_PK, pk);
-    r5cop_set_pointer(R5_KEM_POINTER_CT, ct);
-    r5cop_set_pointer(R5_KEM_POINTER_SS, ss);
-    r5cop_set_pointer(R5_KEM_POINTER_EXTRA, coins);
-    return status_of(r5cop_run(programs, set->entries[R5_PROGRAM_ENCAPS]));
-}
-
-r5_status r5_backend_decaps(const r5_set_row *set, uint8_t *ss, const uint8_t *ct,
-                            const uint8_t *sk) {
-    if (lacks(set->engines))
-        return R5_DECLINED;
-    r5cop_set_pointer(R5_KEM_POINTER_SK, sk);
-    r5cop_set_pointer(R5_KEM_POINTER_CT, ct);
-    r5cop_set_pointer(R5_KEM_POINTER_SS, ss);
-    r5cop_set_pointer(R5_KEM_POINTER_EXTRA, ct);
-    return status_of(r5cop_run(programs, set->entries[R5_PROGRAM_DECAPS]));
-}
-
 r5_status r5_backend_message(const r5_set_row *set, unsigned program, uint8_t *out,
                              const uint8_t *in, size_t message_bytes, const uint8_t *ss) {
-    if (lacks(set->message_engines) || message_bytes > R5_PROGRAM_MAX_MESSAGE_BYTES)
+    if (r5_backend_lacks(set->message_engines) || message_bytes > R5_PROGRAM_MAX_MESSAGE_BYTES)
         return R5_DECLINED;
     r5cop_set_pointer(R5_MESSAGE_POINTER_SECRET, ss);
     r5cop_set_pointer(R5_MESSAGE_POINTER_IN, in);
     r5cop_set_pointer(R5_MESSAGE_POINTER_OUT, out);
     r5cop_set_pointer(R5_MESSAGE_POINTER_LENGTH, (const void *)message_bytes);
-    int result = r5cop_run(programs, set->entries[program]);
-    return result == R5COP_STATUS_REJECTED ? R5_ERROR_TAG : status_of(result);
+    int result = r5cop_run(r5_programs, set->entries[program]);
+    return result == R5COP_STATUS_REJECTED ? R5_ERROR_TAG : r5_status_of_driver(result);
 }
 
 r5_status r5_backend_absorb_blocks(uint32_t *state, unsigned rate, const uint8_t *in,
                                    size_t blocks) {
-    if (lacks(R5COP_SPONGE))
+    if (r5_backend_lacks(R5COP_SPONGE))
         return R5_DECLINED;
-    return status_of(r5cop_absorb_blocks(state, rate, in, blocks));
+    return r5_status_of_driver(r5cop_absorb_blocks(state, rate, in, blocks));
 }
 
 r5_status r5_backend_squeeze_blocks(uint32_t *state, unsigned rate, uint8_t *out, size_t blocks) {
-    if (lacks(R5COP_SPONGE))
+    if (r5_backend_lacks(R5COP_SPONGE))
         return R5_DECLINED;
-    return status_of(r5cop_squeeze_blocks(state, rate, out, blocks));
+    return r5_status_of_driver(r5cop_squeeze_blocks(state, rate, out, blocks));
 }
 
 r5_status r5_backend_tuplehash(unsigned rate, const r5_piece *pieces, size_t count, uint8_t *out,
                                size_t out_length) {
-    if (lacks(R5COP_SPONGE))
+    if (r5_backend_lacks(R5COP_SPONGE))
         return R5_DECLINED;
-    return status_of(r5cop_tuplehash(rate, pieces, count, out, out_length));
+    return r5_status_of_driver(r5cop_tuplehash(rate, pieces, count, out, out_length));
 }
 
 r5_status r5_backend_sneik(uint32_t *state, unsigned domain, unsigned rounds) {
-    if (lacks(R5COP_SNEIK))
+    if (r5_backend_lacks(R5COP_SNEIK))
         return R5_DECLINED;
-    return status_of(r5cop_sneik(state, domain, rounds));
+    return r5_status_of_driver(r5cop_sneik(state, domain, rounds));
 }
 
 _Static_assert((int)GCM_ENCRYPT == R5COP_GCM_ENCRYPT && (int)GCM_DECRYPT == R5COP_GCM_DECRYPT &&
@@ -102,7 +62,7 @@ _Static_assert((int)GCM_ENCRYPT == R5COP_GCM_ENCRYPT && (int)GCM_DECRYPT == R5CO
 
 r5_status r5_backend_gcm(r5_gcm *gcm, r5_gcm_job job, uint8_t *out, const uint8_t *in,
                          size_t length) {
-    if (lacks(R5COP_AES_GCM))
+    if (r5_backend_lacks(R5COP_AES_GCM))
         return R5_DECLINED;
     r5cop_gcm_state state;
     int result = 0;
@@ -118,7 +78,7 @@ r5_status r5_backend_gcm(r5_gcm *gcm, r5_gcm_job job, uint8_t *out, const uint8_
     }
     memcpy(gcm->ghash, state.ghash, sizeof state.ghash);
     r5_wipe(&state, sizeof state);
-    return status_of(result);
+    return r5_status_of_driver(result);
 }
 
 #endif

@@ -26,6 +26,8 @@
 #endif
 /* Keeps the code that this guards off the cache lines of the usual path. */
 #define R5_RARELY(condition) __builtin_expect(!!(condition), 0)
+/* Starts a function on a line of the SoC's instruction cache, so that it needs the fewest. */
+#define R5_LINE_ALIGNED __attribute__((aligned(32)))
 /* For a status that a caller must not drop. */
 #define R5_MUST_USE __attribute__((warn_unused_result))
 #define R5_UNROLL _Pragma("GCC unroll 64")

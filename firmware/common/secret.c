@@ -50,8 +50,7 @@ R5_NOINLINE R5_CLEAR_REGISTERS void(r5_wipe_stack)(void) {
     FOUR(step, name##0), FOUR(step, name##1), FOUR(step, name##2), FOUR(step, name##3)
 #define THIRTY_TWO(step) SIXTEEN(step, low), SIXTEEN(step, high)
 
-/* Aligned, so that on the SoC it is one line of the instruction cache. */
-R5_NOINLINE R5_CLEAR_REGISTERS __attribute__((aligned(32))) r5_status r5_leave(r5_status status) {
+R5_NOINLINE R5_CLEAR_REGISTERS R5_LINE_ALIGNED r5_status r5_leave(r5_status status) {
 #if defined(__SSE2__) || defined(__ARM_NEON)
     typedef uint32_t vector __attribute__((vector_size(16)));
     FILL_REGISTERS(vector);

@@ -44,9 +44,10 @@ void r5_wipe(void *data, size_t length);
 
 /* The same for a few words, without a call. */
 R5_INLINE void r5_wipe_words(volatile uint32_t *words, size_t count) {
+    uint32_t zero = r5_opaque(0); /* RISC-V has a short store of any register but its zero */
     R5_UNROLL
     for (size_t i = 0; i < count; i++)
-        words[i] = 0;
+        words[i] = zero;
 }
 
 /* Zeroes the stack just below the caller, where its callees left small buffers and spilled

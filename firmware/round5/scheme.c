@@ -15,11 +15,17 @@ R5_INLINE size_t kappa_of(const r5_set_row *set) {
     return set->ss_bytes;
 }
 
+/* Draws one seed, or two end to end. The hint keeps the second draw on the straight path, where
+ * skipping it costs less than a jump to it would. */
+R5_INLINE bool draw_seeds(const r5_set_row *set, uint8_t *out, bool two) {
+    return r5_draw(out, kappa_of(set)) &&
+           (R5_RARELY(!two) || r5_draw(out + kappa_of(set), kappa_of(set)));
+}
+
 /* Draws sigma and the seed of S (algorithm 1), and for a CCA set y (algorithm 7), each into its
  * place in the keys. */
 r5_status r5_round5_keypair(const r5_set_row *set, uint8_t *pk, uint8_t *sk) {
-    size_t kappa = kappa_of(set);
-    if (!r5_draw(pk, kappa) || !r5_draw(sk, kappa) || (set->cca && !r5_draw(sk + kappa, kappa)))
+    if (!r5_draw(pk, kappa_of(set)) || !draw_seeds(set, sk, set->cca))
         return R5_ERROR_RANDOM;
     r5_status status = r5_backend_keypair(set, pk, sk);
     if (R5_RARELY(r5_use_fallback(&status))) {
@@ -31,11 +37,10 @@ r5_status r5_round5_keypair(const r5_set_row *set, uint8_t *pk, uint8_t *sk) {
 
 /* Draws m, and for a CPA set rho (algorithm 5). A CCA set derives rho instead (algorithm 8). */
 r5_status r5_round5_encaps(const r5_set_row *set, uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
-    size_t kappa = kappa_of(set);
     uint32_t coin_words[2 * R5_MAX_KAPPA / 4];
     uint8_t *coins = (uint8_t *)coin_words;
     r5_status status = R5_ERROR_RANDOM;
-    if (r5_draw(coins, kappa) && (set->cca || r5_draw(coins + kappa, kappa)))
+    if (draw_seeds(set, coins, !set->cca))
         status = r5_backend_encaps(set, ct, ss, pk, coins);
     if (R5_RARELY(r5_use_fallback(&status))) {
         status = r5_plain_encaps(r5_params_of(set), ct, ss, pk, coins);

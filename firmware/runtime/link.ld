@@ -45,7 +45,12 @@ SECTIONS
     } :data
     __data_end = .;
     __global_pointer$ = . + 0x400;
-    .bss : { *(.sbss .sbss.* .bss .bss.* COMMON) . = ALIGN(32); } :data
+    .bss : ALIGN(32) {
+        /* The variables that an accelerated call reads share one line of the data cache. */
+        *(.sbss.r5cop_engines .sbss.r5_random .sbss.prepared)
+        *(.sbss .sbss.* .bss .bss.* COMMON)
+        . = ALIGN(32);
+    } :data
     __free_start = .;
 
     /DISCARD/ : { *(.eh_frame .comment) }

@@ -8,13 +8,15 @@
 #define MAX_CALL_WORDS 24
 _Static_assert(R5_MAX_RANDOM_BYTES <= 4 * MAX_CALL_WORDS, "one step serves any call");
 
-/* Each step replaces the key, so the state does not tell what was drawn before. */
-static struct {
+/* Each step replaces the key, so the state does not tell what was drawn before. It is aligned so
+ * that a timed call reads the fewest cache lines. */
+static _Alignas(32) struct {
     uint32_t key[8];
     uint32_t drawn[MAX_CALL_WORDS];
 } generator;
 static bool seeded;
 
+/* The part of `drawn` that is still to be taken. */
 static struct {
     const uint32_t *next, *end;
 } prepared;
@@ -36,13 +38,15 @@ void random_mix(const uint8_t *entropy, size_t length) {
 }
 
 void random_prepare(const uint32_t *injected, size_t words) {
-    if (!words && seeded) {
+    if (words) {
+        words = R5_MIN(words, MAX_CALL_WORDS);
+        memcpy(generator.drawn, injected, words * sizeof *injected);
+    } else if (seeded) {
         seeded = advance_generator((const uint8_t *)"", 0);
-        injected = generator.drawn;
         words = seeded ? MAX_CALL_WORDS : 0;
     }
-    prepared.next = injected;
-    prepared.end = injected + words;
+    prepared.next = generator.drawn;
+    prepared.end = generator.drawn + words;
 }
 
 void random_discard(void) {
@@ -52,17 +56,20 @@ void random_discard(void) {
 
 /* This runs inside the timed call, so it copies words. The library draws into the request buffer or
  * onto the stack, and `out` is word-aligned either way. */
-int random_take(void *context, uint8_t *out, size_t length) {
+R5_LINE_ALIGNED int random_take(void *context, uint8_t *out, size_t length) {
     (void)context;
     typedef uint32_t __attribute__((may_alias)) word;
     const uint32_t *from = prepared.next, *end = from + length / 4;
-    if (end > prepared.end)
+    if (R5_RARELY(end > prepared.end))
         return 1;
     prepared.next = end;
-    for (word *to = (word *)out; from != end; from += 2, to += 2) {
+    word *to = (word *)out;
+    do {
         uint32_t low = from[0], high = from[1];
+        from = R5_IN_ORDER(from + 2);
         to[0] = low;
         to[1] = high;
-    }
+        to += 2;
+    } while (from < end);
     return 0;
 }

@@ -17,6 +17,10 @@ void r5cop_init(uint32_t allowed_engines) {
     r5cop_engines = allowed_engines;
 }
 
+int r5cop_wait(void) {
+    return answer(NULL, 0);
+}
+
 int r5cop_run(const uint32_t *program, unsigned entry) {
     return answer(NULL, 0);
 }

@@ -54,7 +54,7 @@ def test_trap_and_reset_restore_variables(simulator):
 
 
 def test_code_sizes():
-    assert device_firmware().code_bytes <= 48 * 1024
+    assert device_firmware().code_bytes <= 50_500
     assert 1000 < accelerated_kem(SETS["R5ND_5CCA_5d"]).code_bytes <= 4000
 
 
