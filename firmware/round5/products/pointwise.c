@@ -4,8 +4,8 @@
 
 #define ROW_WORDS (int)(sizeof(r5_ntt_row) / sizeof(int32_t))
 
-/* A product of up to this many terms fits the registers whole. */
-#define IN_REGISTERS 4
+/* A product of up to this many terms is unrolled, and held in registers. */
+#define IN_REGISTERS 6
 
 static const int32_t points[NTT_POINT_COUNT] = NTT_POINTS;
 
@@ -26,36 +26,76 @@ R5_INLINE void load_terms(multiplier *terms, const int32_t *factor, const int co
         terms[j].value = R5_IN_ORDER(high_product(terms[j].fraction, prime));
 }
 
-/* The sum of terms[j] * x[-j]. Operands are fetched two steps ahead of their products, and the
- * additions run one step behind. */
-R5_INLINE int32_t sum_of_products(const multiplier *terms, const int32_t *x, const int count,
+/* `sum` + `term`, where step 0 begins the sum. */
+R5_INLINE uint32_t accumulate(uint32_t sum, uint32_t term, int step) {
+    return step == 0 ? term : R5_IN_ORDER(sum + term);
+}
+
+/* The sum of terms[j] * x[-j], with one reduction for all. Each addition runs one step behind its
+ * product. Unless `wrapped` is NULL it takes x[0] * y, whose steps fill the remaining gaps. */
+R5_INLINE int32_t sum_in_registers(const multiplier *terms, const int32_t *x, const int count,
+                                   int32_t *wrapped, multiplier y, int32_t prime) {
+    uint32_t quotient = 0, sum = 0, pending = 0, excess = 0, unreduced = 0;
+    if (wrapped)
+        excess = R5_IN_ORDER((uint32_t)high_product(x[0], y.fraction));
+    R5_UNROLL
+    for (int j = 0; j < count; j++) {
+        uint32_t next = R5_IN_ORDER((uint32_t)high_product(x[-j], terms[j].fraction));
+        if (j == 1 && wrapped)
+            excess = R5_IN_ORDER(excess * (uint32_t)prime);
+        if (j > 0)
+            quotient = accumulate(quotient, pending, j - 1);
+        pending = next;
+    }
+    sum = R5_IN_ORDER((uint32_t)x[0] * (uint32_t)terms[0].value);
+    quotient = R5_IN_ORDER(quotient + pending);
+    quotient = R5_IN_ORDER(quotient * (uint32_t)prime);
+    if (wrapped)
+        unreduced = R5_IN_ORDER((uint32_t)x[0] * (uint32_t)y.value);
+    R5_UNROLL
+    for (int j = 1; j < count; j++) {
+        uint32_t next = R5_IN_ORDER((uint32_t)x[-j] * (uint32_t)terms[j].value);
+        sum = R5_IN_ORDER(j == 1 ? sum - quotient : sum + pending);
+        pending = next;
+    }
+    if (wrapped)
+        *wrapped = R5_IN_ORDER((int32_t)(unreduced - excess));
+    return (int32_t)(sum + pending);
+}
+
+/* The same sum, with operands that are fetched two steps ahead of their products. */
+R5_INLINE int32_t sum_from_memory(const multiplier *terms, const int32_t *x, const int count,
                                   int32_t prime) {
     int32_t operand[NTT_MAX_ROWS];
     uint32_t low[NTT_MAX_ROWS], high[NTT_MAX_ROWS], sum = 0, quotient = 0;
     R5_UNROLL
     for (int j = -2; j <= count; j++) {
         if (j + 2 < count)
-            operand[j + 2] = count > IN_REGISTERS ? R5_IN_ORDER(x[-j - 2]) : x[-j - 2];
+            operand[j + 2] = R5_IN_ORDER(x[-j - 2]);
         if (j >= 0 && j < count) {
             high[j] = R5_IN_ORDER((uint32_t)high_product(operand[j], terms[j].fraction));
             low[j] = R5_IN_ORDER((uint32_t)operand[j] * (uint32_t)terms[j].value);
         }
         if (j > 0) {
-            quotient = R5_IN_ORDER(quotient + high[j - 1]);
-            sum = R5_IN_ORDER(sum + low[j - 1]);
+            quotient = accumulate(quotient, high[j - 1], j - 1);
+            sum = accumulate(sum, low[j - 1], j - 1);
         }
     }
     return (int32_t)(sum - quotient * (uint32_t)prime);
 }
 
 /* poly = poly * factor modulo x^count - y. Both have one term in each of `count` rows. */
-R5_INLINE void product(int32_t *poly, const int32_t *factor, const int count, multiplier y,
+R5_INLINE void product(int32_t *poly, const int32_t *factor, const int32_t *point, const int count,
                        int32_t prime) {
     int32_t window[2 * NTT_MAX_ROWS]; /* the terms times y, for wrapping, then the terms */
     multiplier terms[NTT_MAX_ROWS];
+    int32_t fraction = R5_IN_ORDER(*point);
+    if (count <= IN_REGISTERS)
+        load_terms(terms, factor, count, prime);
+    multiplier y = {R5_IN_ORDER(high_product(fraction, prime)), fraction};
     R5_UNROLL
     for (int r = count - 1; r >= 0; r--)
-        window[count + r] = poly[r * ROW_WORDS];
+        window[count + r] = R5_IN_ORDER(poly[r * ROW_WORDS]);
     if (count > IN_REGISTERS) {
         R5_UNROLL
         for (int r = 1; r < count; r++)
@@ -64,16 +104,13 @@ R5_INLINE void product(int32_t *poly, const int32_t *factor, const int count, mu
         const int32_t *last = window + count;
         R5_ROLLED
         for (r5_ntt_row *out = (r5_ntt_row *)poly; last != window + 2 * count; last++, out++)
-            **out = sum_of_products(terms, last, count, prime);
+            **out = sum_from_memory(terms, last, count, prime);
         return;
     }
-    load_terms(terms, factor, count, prime);
     R5_UNROLL
-    for (int r = count - 1; r >= 0; r--) {
-        poly[r * ROW_WORDS] = sum_of_products(terms, window + count + r, count, prime);
-        if (r)
-            window[r] = times(window[count + r], y, prime);
-    }
+    for (int r = count - 1; r >= 0; r--)
+        poly[r * ROW_WORDS] =
+            sum_in_registers(terms, window + count + r, count, r ? &window[r] : NULL, y, prime);
 }
 
 /* The outer loop is unrolled into a copy of the code for each number of rows, so that the factor's
@@ -85,10 +122,8 @@ R5_NOINLINE void r5_pointwise_multiply(r5_polynomial poly, r5_polynomial factor)
         if ((int)poly.rows != rows)
             continue;
         R5_ROLLED
-        for (unsigned point = 0; point < NTT_POINT_COUNT; point++) {
-            multiplier y = from_fraction(points[point], prime);
-            product(R5_IN_ORDER(&poly.row[0][point]), R5_IN_ORDER(&factor.row[0][point]), rows, y,
+        for (unsigned point = 0; point < NTT_POINT_COUNT; point++)
+            product(R5_IN_ORDER(&poly.row[0][point]), R5_IN_ORDER(&factor.row[0][point]), &points[point], rows,
                     prime);
-        }
     }
 }
