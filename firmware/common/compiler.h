@@ -2,6 +2,8 @@
 #ifndef R5_COMPILER_H
 #define R5_COMPILER_H
 
+#include <stdint.h>
+
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "the library needs a little-endian processor"
 #endif
@@ -42,6 +44,9 @@
         __asm__ volatile("" : "+r"(ordered_));                                                     \
         ordered_;                                                                                  \
     })
+
+/* For reading or writing aligned words of memory that has another type. */
+typedef uint32_t __attribute__((may_alias)) r5_any_word;
 
 #define R5_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define R5_DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))

@@ -4,16 +4,17 @@
  * which ends in a transform or in Keccak. */
 #define SMALL_FRAMES_WORDS (80 * sizeof(void *))
 
-typedef uint32_t __attribute__((may_alias)) any_word;
-
 uint32_t r5_difference(const uint8_t *a, const uint8_t *b, size_t length) {
     uint32_t difference = 0;
-    for (size_t i = 0; i < length; i++)
-        difference = r5_opaque(difference | (uint32_t)(a[i] ^ b[i]));
+    for (const uint8_t *end = a + length; a != end;) {
+        uint32_t left = R5_IN_ORDER((uint32_t)*a), right = R5_IN_ORDER((uint32_t)*b);
+        a = R5_IN_ORDER(a + 1), b = R5_IN_ORDER(b + 1);
+        difference = r5_opaque(difference | (left ^ right));
+    }
     return difference;
 }
 
-R5_INLINE void wipe_eight_words(volatile any_word *words) {
+R5_INLINE void wipe_eight_words(volatile r5_any_word *words) {
     R5_UNROLL
     for (unsigned i = 0; i < 8; i++)
         words[i] = 0;
@@ -24,14 +25,14 @@ void r5_wipe(void *data, size_t length) {
     while (at != end && (uintptr_t)at % 4)
         *(volatile uint8_t *)at++ = 0;
     for (; end - at >= 32; at += 32)
-        wipe_eight_words((any_word *)at);
+        wipe_eight_words((r5_any_word *)at);
     while (at != end)
         *(volatile uint8_t *)at++ = 0;
 }
 
 R5_NOINLINE R5_CLEAR_REGISTERS void(r5_wipe_stack)(void) {
-    any_word frames[SMALL_FRAMES_WORDS];
-    for (any_word *at = frames; at != frames + SMALL_FRAMES_WORDS; at += 8)
+    r5_any_word frames[SMALL_FRAMES_WORDS];
+    for (r5_any_word *at = frames; at != frames + SMALL_FRAMES_WORDS; at += 8)
         wipe_eight_words(at);
 }
 

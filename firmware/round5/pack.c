@@ -4,6 +4,10 @@
 
 #include "../common/secret.h"
 
+#define MAX_BITS 12
+/* Values are packed this many at a time to be compared. */
+#define COMPARED_VALUES 112
+
 R5_INLINE uint32_t low_bits(uint32_t value, unsigned bits) {
     return value & ((1u << bits) - 1);
 }
@@ -12,41 +16,52 @@ R5_INLINE uint32_t rounded(uint32_t value, r5_rounding rounding) {
     return low_bits((value + rounding.add) >> rounding.shift, rounding.bits);
 }
 
-/* Appends at most 24 bits to those pending, and writes or compares each byte that is now whole. */
-R5_INLINE void write_bits(r5_writer *w, uint32_t value, unsigned bits, bool comparing) {
-    w->pending |= value << w->pending_bits;
-    w->pending_bits += bits;
-    R5_UNROLL
-    for (unsigned i = 0; i < 3; i++) {
-        if (w->pending_bits < 8)
-            return;
-        if (comparing)
-            w->difference |= (uint8_t)w->pending ^ *w->expected++;
-        else
-            *w->out++ = (uint8_t)w->pending;
-        w->pending >>= 8;
-        w->pending_bits -= 8;
+/* Packs into `out`, which is the writer's or stands in for it. Returns the end of the whole bytes. */
+R5_NOINLINE static uint8_t *pack(r5_writer *writer, uint8_t *out, const uint16_t *values,
+                                 size_t count, r5_rounding rounding) {
+    const uint16_t *end = values + count;
+    uint32_t pending = writer->pending, pending_bits = writer->pending_bits, bits = rounding.bits;
+    uint32_t mask = low_bits(UINT32_MAX, bits);
+    /* Two values complete at most three bytes. This loop always stores three, and the next values
+     * overwrite those that were not complete. */
+    for (ptrdiff_t bytes_left = (ptrdiff_t)(pending_bits + count * bits) / 8; bytes_left >= 3;) {
+        uint32_t first = R5_IN_ORDER((uint32_t)values[0]), second = R5_IN_ORDER((uint32_t)values[1]);
+        uint32_t second_at = R5_IN_ORDER(pending_bits + bits), total = R5_IN_ORDER(second_at + bits);
+        first = R5_IN_ORDER((first + rounding.add) >> rounding.shift);
+        second = R5_IN_ORDER((second + rounding.add) >> rounding.shift);
+        first = R5_IN_ORDER((first & mask) << pending_bits);
+        second = R5_IN_ORDER((second & mask) << second_at);
+        pending |= first | second;
+        out[0] = (uint8_t)pending;
+        out[1] = (uint8_t)(pending >> 8);
+        out[2] = (uint8_t)(pending >> 16);
+        pending >>= total / 8 * 8;
+        pending_bits = total % 8;
+        values += 2;
+        out += total / 8;
+        bytes_left -= total / 8;
     }
-}
-
-R5_INLINE void write_values(r5_writer *writer, const uint16_t *values, size_t count,
-                            r5_rounding rounding, bool comparing) {
-    r5_writer w = *writer;
-    if (count % 2)
-        write_bits(&w, rounded(*values++, rounding), rounding.bits, comparing);
-    for (const uint16_t *end = values + count / 2 * 2; values != end; values += 2) {
-        uint32_t two = rounded(values[0], rounding) | rounded(values[1], rounding) << rounding.bits;
-        write_bits(&w, two, 2u * rounding.bits, comparing);
+    while (values != end) {
+        pending |= rounded(*values++, rounding) << pending_bits;
+        for (pending_bits += bits; pending_bits >= 8; pending_bits -= 8, pending >>= 8)
+            *out++ = (uint8_t)pending;
     }
-    *writer = w;
+    writer->pending = pending;
+    writer->pending_bits = pending_bits;
+    return out;
 }
 
 R5_NOINLINE void r5_write(r5_writer *writer, const uint16_t *values, size_t count,
                           r5_rounding rounding) {
-    if (writer->expected)
-        write_values(writer, values, count, rounding, true);
-    else
-        write_values(writer, values, count, rounding, false);
+    if (!writer->expected) {
+        writer->out = pack(writer, writer->out, values, count, rounding);
+        return;
+    }
+    uint8_t bytes[COMPARED_VALUES * MAX_BITS / 8];
+    for (size_t run; count; count -= run, values += run) {
+        run = R5_MIN(count, COMPARED_VALUES);
+        r5_write_bytes(writer, bytes, (size_t)(pack(writer, bytes, values, run, rounding) - bytes));
+    }
 }
 
 void r5_write_padding(r5_writer *writer) {
@@ -67,17 +82,26 @@ void r5_write_bytes(r5_writer *writer, const uint8_t *bytes, size_t length) {
 R5_NOINLINE void r5_unpack(uint16_t *values, const uint8_t *packed, r5_slice slice, unsigned bits) {
     size_t at = slice.first * bits, step = slice.step * bits;
     uint16_t *end = values + slice.count;
-    /* This loop reads four bytes at a time, which hold two values if they are adjacent. It leaves
-     * the last few values to the next loop, so as not to read past the end of the string. */
-    for (size_t reserve = R5_DIVIDE_UP(32, step) + 1; (size_t)(end - values) > reserve;) {
-        const uint8_t *b = packed + at / 8;
-        uint32_t window = (b[0] | b[1] << 8 | b[2] << 16 | (uint32_t)b[3] << 24) >> at % 8;
-        *values++ = (uint16_t)low_bits(window, bits);
-        at += step;
-        if (step == bits) {
-            *values++ = (uint16_t)low_bits(window >> bits, bits);
-            at += step;
-        }
+    /* This loop reads four bytes at a time, which hold two values if they are adjacent. Otherwise
+     * the next pass overwrites the second. It stops short, so as not to read past the last value. */
+    size_t per_pass = slice.step == 1 ? 2 : 1, end_bit = at + slice.count * step;
+    size_t limit = end_bit > step + 32 ? end_bit - step - 32 : 0;
+    uint32_t mask = low_bits(UINT32_MAX, bits);
+    while (at < limit) {
+        const uint8_t *byte = packed + at / 8;
+        uint32_t four[4], shift = at % 8;
+        R5_UNROLL
+        for (unsigned i = 0; i < 4; i++)
+            four[i] = R5_IN_ORDER((uint32_t)byte[i]);
+        R5_UNROLL
+        for (unsigned i = 1; i < 4; i++)
+            four[i] = R5_IN_ORDER(four[i] << 8 * i);
+        uint32_t first = R5_IN_ORDER((four[0] | four[1] | four[2] | four[3]) >> shift);
+        at = R5_IN_ORDER(at + per_pass * step);
+        uint32_t second = R5_IN_ORDER(first >> bits);
+        values[0] = (uint16_t)(first & mask);
+        values[1] = (uint16_t)(second & mask);
+        values += per_pass;
     }
     for (; values != end; at += step) {
         const uint8_t *byte = packed + at / 8;

@@ -2,13 +2,18 @@
 
 #define MESSAGE_WORDS (R5_MAX_KAPPA / 4)
 
-/* XORs `count` bits of one string into another. */
+/* XORs `count` bits of one string into another. Each string has a spare word at its end. */
 R5_NOINLINE static void add_bits(uint32_t *to, unsigned to_bit, const uint32_t *from,
                                  unsigned from_bit, unsigned count) {
-    for (unsigned run; count; to_bit += run, from_bit += run, count -= run) {
-        run = R5_MIN(count, R5_MIN(32 - to_bit % 32, 32 - from_bit % 32));
-        uint32_t bits = from[from_bit / 32] >> from_bit % 32 & UINT32_MAX >> (32 - run);
-        to[to_bit / 32] ^= bits << to_bit % 32;
+    to += to_bit / 32, from += from_bit / 32;
+    for (;; count -= 32, to++, from++) {
+        uint32_t bits = from[0] >> from_bit % 32 | (from[1] + from[1]) << ~from_bit % 32;
+        if (!R5_RARELY(count >= 32))
+            bits &= ~(UINT32_MAX << count);
+        to[0] ^= bits << to_bit % 32;
+        to[1] ^= bits >> 1 >> ~to_bit % 32;
+        if (!R5_RARELY(count > 32))
+            return;
     }
 }
 
@@ -82,7 +87,7 @@ void r5_xef_decode(const r5_params *p, uint32_t codeword[R5_CODEWORD_WORDS]) {
 
     r5_xef_encode(p, codeword); /* the registers now show where they disagree */
     for (unsigned index = 0; index < 2u * p->f; start += p->xef_lengths[index++]) {
-        uint32_t votes[MESSAGE_WORDS] = {0};
+        uint32_t votes[MESSAGE_WORDS + 1] = {0};
         collect_votes(p, votes, codeword, index, start);
         for (unsigned w = 0; w < words; w++) {
             uint32_t carry = votes[w];

@@ -5,7 +5,8 @@
 
 #include "params.h"
 
-#define R5_CODEWORD_WORDS 16
+/* The longest codeword, and a spare word. */
+#define R5_CODEWORD_WORDS (16 + 1)
 
 /* XORs the parities of the message into the registers, which to encode must be zeros. */
 void r5_xef_encode(const r5_params *p, uint32_t codeword[R5_CODEWORD_WORDS]);

@@ -15,6 +15,13 @@ SECTIONS
     .text : {
         KEEP(*(.reset))
         . = MAX(ABSOLUTE(.), __stack_top);
+        /* Both caches are 4 KiB and direct-mapped. The tables of the inner loops come first, so that
+         * their place against the stack stays the same as the code changes. Then come groups of
+         * functions that take turns, and so must not evict each other. */
+        *(.rodata.twiddles .rodata.points .rodata.round_constants .rodata.start_*)
+        *(.text.r5_keccak_permute .text.r5_sponge_* .text.permute .text.r5_left_encode .text.frame
+          .text.absorb .text.hash_in_c .text.r5_tuplehash .text.r5_expand_uniform)
+        *(.text.r5_transform .text.r5_ntt_* .text.copy_run .text.r5_wipe)
         *(.text.hot .text.hot.*)
         *(.text .text.*)
     } :code

@@ -15,8 +15,8 @@ R5_INLINE bool was_taken(r5_hash *sponge, r5_status status) {
 }
 
 static void permute(r5_hash *sponge) {
-    /* Absorbing a block of zeros is just the permutation. */
-    static _Alignas(4) const uint8_t zeros[SPONGE_RATE_128] __attribute__((unused));
+    /* Absorbing a block of zeros is just the permutation. As a variable, it is not in the image. */
+    static _Alignas(4) uint8_t zeros[SPONGE_RATE_128] __attribute__((unused));
     sponge->position = 0;
     if (!was_taken(sponge, r5_backend_absorb_blocks(sponge->state, sponge->rate, zeros, 1)))
         r5_keccak_permute(sponge->state);
@@ -34,17 +34,29 @@ void r5_sponge_start(r5_hash *sponge, const uint32_t *state, unsigned rate, unsi
     sponge->status = R5_OK;
 }
 
-/* XORs in bytes that fit in the current block, a word at a time where it can. */
+/* XORs in bytes that fit in the current block. Where it can, it reads whole aligned words, each of
+ * which may straddle two of the state. */
 static void add_bytes(r5_hash *sponge, const uint8_t *in, size_t length) {
     uint8_t *bytes = (uint8_t *)sponge->state;
-    size_t at = sponge->position, end = at + length;
-    for (; at != end && at % 4; at++)
-        bytes[at] ^= *in++;
-    for (; end - at >= 4; at += 4, in += 4)
-        sponge->state[at / 4] ^= in[0] | in[1] << 8 | in[2] << 16 | (uint32_t)in[3] << 24;
-    for (; at != end; at++)
-        bytes[at] ^= *in++;
-    sponge->position = (uint8_t)end;
+    size_t at = sponge->position;
+    sponge->position = (uint8_t)(at + length);
+    for (const uint8_t *end = in + length; in != end;) {
+        if ((uintptr_t)in % 4 || end - in < 4) {
+            bytes[at++] ^= *in++;
+            continue;
+        }
+        uint32_t *to = sponge->state + at / 4, shift = at % 4 * 8, carried = 0;
+        const uint8_t *words_end = end - (end - in) % 4;
+        at += (size_t)(words_end - in);
+        do {
+            uint32_t word = R5_IN_ORDER(*(const r5_any_word *)in), sum = R5_IN_ORDER(*to);
+            in = R5_IN_ORDER(in + 4);
+            uint32_t low = R5_IN_ORDER(word << shift), half = R5_IN_ORDER(word >> 1);
+            *to++ = sum ^ carried ^ low;
+            carried = half >> (31 - shift);
+        } while (in != words_end);
+        *to ^= carried;
+    }
 }
 
 void r5_sponge_absorb(r5_hash *sponge, const void *data, size_t length) {

@@ -19,6 +19,7 @@ LIBRARY_FLAGS = (
     "-O2",
     "-fno-inline-functions",
     "-fno-inline-small-functions",
+    "-fno-schedule-insns",  # It makes the inner loops spill. Their source is already in order.
     "-flto",
     "-flto-partition=one",
 )

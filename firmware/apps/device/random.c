@@ -58,12 +58,11 @@ void random_discard(void) {
  * onto the stack, and `out` is word-aligned either way. */
 R5_LINE_ALIGNED int random_take(void *context, uint8_t *out, size_t length) {
     (void)context;
-    typedef uint32_t __attribute__((may_alias)) word;
     const uint32_t *from = prepared.next, *end = from + length / 4;
     if (R5_RARELY(end > prepared.end))
         return 1;
     prepared.next = end;
-    word *to = (word *)out;
+    r5_any_word *to = (r5_any_word *)out;
     do {
         uint32_t low = from[0], high = from[1];
         from = R5_IN_ORDER(from + 2);

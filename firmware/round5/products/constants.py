@@ -17,9 +17,13 @@ def _signed(word: int) -> int:
     return (word + 2**31) % 2**32 - 2**31
 
 
+def _fraction_of(value: int) -> int:
+    """The value as a fraction of the prime: times 2^32 / prime, rounded up."""
+    return _signed(-(-(value % NTT_PRIME << 32) // NTT_PRIME))
+
+
 def _fraction(exponent: int) -> int:
-    """That power of the root as a fraction of the prime: times 2^32 / prime, rounded up."""
-    return _signed(-(-(pow(_ROOT, exponent, NTT_PRIME) << 32) // NTT_PRIME))
+    return _fraction_of(pow(_ROOT, exponent, NTT_PRIME))
 
 
 def _twiddles(twist: int) -> Iterator[int]:
@@ -39,6 +43,7 @@ def ntt_constants() -> Constants:
         "NTT_PRIME_INVERSE": f"{pow(NTT_PRIME, -1, 2**32)}u",
         "NTT_TWIDDLES": [list(_twiddles(twist)) for twist in range(16)],
         "NTT_POINTS": [_fraction(exponent) for exponent in range(_POINTS)],
+        "NTT_UNSCALE": _fraction_of(-pow(2**24, -1, NTT_PRIME)),
         "NTT_SCALE_LOW": _signed(scale),
         "NTT_SCALE_HIGH": f"{(scale - _signed(scale) >> 32) % 2**32}u",
     }

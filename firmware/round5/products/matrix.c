@@ -4,6 +4,7 @@
 
 #include "../../common/secret.h"
 #include "../editions/columns.h"
+#include "dot_product.h"
 #include "ntt.h"
 #include "products.h"
 
@@ -104,24 +105,11 @@ R5_NOINLINE static r5_status write_u(const r5_params *p, r5_writer *u, const r5_
     return status;
 }
 
-R5_NOINLINE static uint16_t dot_product(const uint16_t *a, const uint16_t *b, size_t length) {
-    uint32_t sum = 0;
-    size_t i = 0;
-    for (; i + 8 <= length; i += 8) {
-        R5_UNROLL
-        for (size_t j = i; j < i + 8; j++)
-            sum += (uint32_t)a[j] * b[j];
-    }
-    for (; i < length; i++)
-        sum += (uint32_t)a[i] * b[i];
-    return (uint16_t)sum;
-}
-
 /* The mask's values for column l of B or S: its dot products with the m_bar vectors of R or U. */
 static void mask_column(const r5_params *p, uint16_t *mask, size_t l, const uint16_t *column,
                         const uint16_t *vectors) {
     for (size_t k = 0; k < p->m_bar && l * p->m_bar + k < p->mu; k++)
-        mask[l * p->m_bar + k] = dot_product(column, vectors + k * p->d, p->d);
+        mask[l * p->m_bar + k] = r5_dot_product(column, vectors + k * p->d, p->d);
 }
 
 R5_NOINLINE static void encrypting_mask(const r5_params *p, uint16_t *mask, const r5_ternary *r,

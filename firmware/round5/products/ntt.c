@@ -43,7 +43,7 @@ void r5_ntt_load_periodic(r5_polynomial poly, const uint16_t *values, size_t per
  * term is added to every point. */
 void r5_ntt_prepare(r5_polynomial factor) {
     for (unsigned r = 0; r < factor.rows; r++) {
-        factor.row[r][0] += 9 * NTT_PRIME;
+        factor.row[r][0] += 8 * NTT_PRIME;
         r5_transform(factor.row[r], false);
     }
 }
@@ -59,30 +59,53 @@ void r5_ntt_multiply(r5_polynomial poly, r5_polynomial factor) {
     }
 }
 
+R5_INLINE int32_t *place_in_product(r5_polynomial product, size_t index) {
+    return &product.row[index % product.rows][NTT_POINT_COUNT - index / product.rows];
+}
+
+void r5_ntt_add(r5_polynomial product, size_t first, const uint16_t *amounts, size_t count) {
+    int32_t prime = load_prime();
+    multiplier unscale = from_fraction((int32_t)r5_opaque((uint32_t)NTT_UNSCALE), prime);
+    for (size_t start = 0; start < R5_MIN(product.rows, count); start++) {
+        int32_t *x = place_in_product(product, first + start);
+        for (size_t i = start; i < count; i += product.rows)
+            *x-- += times((int16_t)amounts[i], unscale, prime);
+    }
+}
+
 /* Multiplies by the final scale and reduces fully, by T. Plantard's method. It takes the fractional
  * part of x * scale / prime, to 32 bits. Times the prime and rounded, that is the exact signed
- * coefficient. */
-R5_INLINE uint16_t coefficient(int32_t x, int32_t prime) {
-    uint32_t fraction = (uint32_t)high_product(x, NTT_SCALE_LOW) + (uint32_t)x * NTT_SCALE_HIGH;
-    return (uint16_t)high_product((int32_t)(fraction + (1u << 31) / NTT_PRIME), prime);
+ * coefficient. Each step is done for all `count` of them, which run down from `x`. */
+R5_INLINE void read_run(uint16_t *values, size_t step, const int32_t *x, const int count,
+                        int32_t prime) {
+    uint32_t high[4], fraction[4];
+    R5_UNROLL
+    for (int j = 0; j < count; j++)
+        fraction[j] = R5_IN_ORDER((uint32_t)x[-j]);
+    R5_UNROLL
+    for (int j = 0; j < count; j++) {
+        high[j] = R5_IN_ORDER((uint32_t)high_product((int32_t)fraction[j], NTT_SCALE_LOW));
+        fraction[j] = R5_IN_ORDER(fraction[j] * r5_opaque(NTT_SCALE_HIGH));
+    }
+    R5_UNROLL
+    for (int j = 0; j < count; j++) {
+        int32_t rounded = (int32_t)(fraction[j] + high[j] + (1u << 31) / NTT_PRIME);
+        high[j] = R5_IN_ORDER((uint32_t)high_product(rounded, prime));
+    }
+    R5_UNROLL
+    for (int j = 0; j < count; j++)
+        values[j * step] = (uint16_t)high[j];
 }
 
 R5_NOINLINE void r5_ntt_read(uint16_t *values, r5_polynomial product, size_t first, size_t count) {
     int32_t prime = load_prime();
     size_t rows = product.rows;
     for (size_t start = 0; start < R5_MIN(rows, count); start++) {
-        const int32_t *x = &product.row[(first + start) % rows][NTT_POINT_COUNT];
+        const int32_t *x = place_in_product(product, first + start);
         size_t i = start;
-        for (x -= (first + start) / rows; i + 3 * rows < count; x -= 4) {
-            uint16_t four[4];
-            R5_UNROLL
-            for (int j = 0; j < 4; j++)
-                four[j] = coefficient(x[-j], prime);
-            R5_UNROLL
-            for (int j = 0; j < 4; j++, i += rows)
-                values[i] = four[j];
-        }
-        for (; i < count; i += rows)
-            values[i] = coefficient(*x--, prime);
+        for (; i + 3 * rows < count; i += 4 * rows, x -= 4)
+            read_run(values + i, rows, x, 4, prime);
+        for (; i < count; i += rows, x--)
+            read_run(values + i, rows, x, 1, prime);
     }
 }

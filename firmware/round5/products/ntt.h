@@ -33,6 +33,8 @@ void r5_ntt_prepare(r5_polynomial factor);
 /* Multiplies a loaded polynomial by the factor. The product's coefficients must lie within
  * +-(2^24 - 2^12), as those of a secret vector and values of up to 15 bits do. */
 void r5_ntt_multiply(r5_polynomial poly, r5_polynomial factor);
+/* Adds signed amounts to a run of a product's coefficients, which must stay within those bounds. */
+void r5_ntt_add(r5_polynomial product, size_t first, const uint16_t *amounts, size_t count);
 /* Coefficients of a product, mod 2^16. */
 void r5_ntt_read(uint16_t *values, r5_polynomial product, size_t first, size_t count);
 

@@ -84,33 +84,51 @@ R5_INLINE int32_t sum_from_memory(const multiplier *terms, const int32_t *x, con
     return (int32_t)(sum - quotient * (uint32_t)prime);
 }
 
-/* poly = poly * factor modulo x^count - y. Both have one term in each of `count` rows. */
-R5_INLINE void product(int32_t *poly, const int32_t *factor, const int32_t *point, const int count,
-                       int32_t prime) {
-    int32_t window[2 * NTT_MAX_ROWS]; /* the terms times y, for wrapping, then the terms */
-    multiplier terms[NTT_MAX_ROWS];
-    int32_t fraction = R5_IN_ORDER(*point);
-    if (count <= IN_REGISTERS)
-        load_terms(terms, factor, count, prime);
+/* Both products are poly = poly * factor modulo x^count - y, where each has one term in each of
+ * `count` rows. Their `window` holds the polynomial's terms times y, for wrapping, then its terms. */
+R5_INLINE void short_product(int32_t *poly, const int32_t *factor, const int32_t *point,
+                             const int count, int32_t prime) {
+    int32_t window[2 * IN_REGISTERS], fraction = R5_IN_ORDER(*point);
+    multiplier terms[IN_REGISTERS];
+    load_terms(terms, factor, count, prime);
     multiplier y = {R5_IN_ORDER(high_product(fraction, prime)), fraction};
     R5_UNROLL
     for (int r = count - 1; r >= 0; r--)
         window[count + r] = R5_IN_ORDER(poly[r * ROW_WORDS]);
-    if (count > IN_REGISTERS) {
-        R5_UNROLL
-        for (int r = 1; r < count; r++)
-            window[r] = times(window[count + r], y, prime);
-        load_terms(terms, factor, count, prime);
-        const int32_t *last = window + count;
-        R5_ROLLED
-        for (r5_ntt_row *out = (r5_ntt_row *)poly; last != window + 2 * count; last++, out++)
-            **out = sum_from_memory(terms, last, count, prime);
-        return;
-    }
     R5_UNROLL
     for (int r = count - 1; r >= 0; r--)
         poly[r * ROW_WORDS] =
             sum_in_registers(terms, window + count + r, count, r ? &window[r] : NULL, y, prime);
+}
+
+R5_INLINE void long_product(int32_t *poly, const int32_t *factor, const int32_t *point,
+                            const int count, int32_t prime) {
+    int32_t window[2 * NTT_MAX_ROWS], x[NTT_MAX_ROWS], fraction = R5_IN_ORDER(*point);
+    uint32_t excess[NTT_MAX_ROWS], low[NTT_MAX_ROWS];
+    R5_UNROLL
+    for (int r = 0; r < count; r++)
+        x[r] = R5_IN_ORDER(poly[r * ROW_WORDS]);
+    uint32_t y = R5_IN_ORDER((uint32_t)high_product(fraction, prime));
+    R5_UNROLL
+    for (int r = 0; r < count; r++) {
+        window[count + r] = x[r];
+        if (r)
+            excess[r] = R5_IN_ORDER((uint32_t)high_product(x[r], fraction));
+    }
+    R5_UNROLL
+    for (int r = 1; r < count; r++) {
+        low[r] = R5_IN_ORDER((uint32_t)x[r] * y);
+        excess[r] = R5_IN_ORDER(excess[r] * (uint32_t)prime);
+    }
+    R5_UNROLL
+    for (int r = 1; r < count; r++)
+        window[r] = R5_IN_ORDER((int32_t)(low[r] - excess[r]));
+    multiplier terms[NTT_MAX_ROWS];
+    load_terms(terms, factor, count, prime);
+    const int32_t *last = window + count;
+    R5_ROLLED
+    for (r5_ntt_row *out = (r5_ntt_row *)poly; last != window + 2 * count; last++, out++)
+        **out = sum_from_memory(terms, last, count, prime);
 }
 
 /* The outer loop is unrolled into a copy of the code for each number of rows, so that the factor's
@@ -122,8 +140,13 @@ R5_NOINLINE void r5_pointwise_multiply(r5_polynomial poly, r5_polynomial factor)
         if ((int)poly.rows != rows)
             continue;
         R5_ROLLED
-        for (unsigned point = 0; point < NTT_POINT_COUNT; point++)
-            product(R5_IN_ORDER(&poly.row[0][point]), R5_IN_ORDER(&factor.row[0][point]), &points[point], rows,
-                    prime);
+        for (unsigned point = 0; point < NTT_POINT_COUNT; point++) {
+            int32_t *terms = R5_IN_ORDER(&poly.row[0][point]);
+            const int32_t *factor_terms = R5_IN_ORDER(&factor.row[0][point]);
+            if (rows <= IN_REGISTERS)
+                short_product(terms, factor_terms, &points[point], rows, prime);
+            else
+                long_product(terms, factor_terms, &points[point], rows, prime);
+        }
     }
 }

@@ -2,15 +2,21 @@
  *
  * Each is a run of coefficients of c, the cyclic convolution of length d + 1 of a public vector
  * and the secret. The public vector is repeated to fill a longer transform. All but the first
- * d - 1 coefficients of that product are then coefficients of c, starting wherever we like. */
+ * d - 1 coefficients of that product are then coefficients of c, starting wherever we like.
+ *
+ * The few just before those are wrong in only a few terms, which wrapped round the transform's end.
+ * Mending them can cost less than a longer transform. */
 #include "../../common/secret.h"
 #include "../editions/edition.h"
+#include "dot_product.h"
 #include "ntt.h"
 #include "products.h"
 
 /* Keeps the stack below 20 kB. More coefficients than these rows give are made in two products,
  * which costs little more. */
 #define MAX_RING_ROWS 7
+/* Mending n coefficients takes n^2 / 2 products. Beyond this, one more row costs less. */
+#define MAX_MENDED 104
 /* In 2018 a secret is a polynomial in 1/x, which is x^2 times that of the reversed vector. */
 #define MIRRORED (R5_EDITION == R5_EDITION_2018)
 /* Coefficients are rounded and packed this many at a time. */
@@ -18,34 +24,57 @@
 
 typedef struct {
     const r5_params *p;
-    r5_polynomial secret, work;
+    const r5_ternary *secret;
+    r5_polynomial transformed_secret, work;
     uint16_t *values; /* the public vector, with room for its padding */
 } ring_product;
 
 /* The fewest rows that give `count` coefficients in one product, or failing that in two. */
-static unsigned rows_for(const r5_params *p, size_t count) {
-    if (p->d - 1 + count > MAX_RING_ROWS * NTT_POINT_COUNT)
-        count = R5_DIVIDE_UP(count, 2);
-    return (unsigned)R5_DIVIDE_UP(p->d - 1 + count, NTT_POINT_COUNT);
+R5_NOINLINE static unsigned rows_for(const r5_params *p, size_t count) {
+    size_t length = p->d - 1 + count - MAX_MENDED;
+    if (p->d - 1 + count > MAX_RING_ROWS * NTT_POINT_COUNT + MAX_MENDED)
+        length = p->d - 1 + R5_DIVIDE_UP(count, 2);
+    size_t rows = R5_DIVIDE_UP(length, NTT_POINT_COUNT);
+    return rows < NTT_MIN_ROWS ? NTT_MIN_ROWS : (unsigned)rows;
 }
 
-/* Multiplies, so that `work` holds c_index, c_index+1, ... from its coefficient d - 1 on. Indices
- * of c count mod d + 1. */
-static void convolve(const ring_product *ring, size_t index, unsigned bits) {
-    size_t period = ring->p->d + 1u;
+/* Mends the product's `count` coefficients before d - 1. Each took the last few values of `work`
+ * for the ones that come before its first, which is the public vector's value at `first`. */
+R5_NOINLINE static void mend(const ring_product *ring, size_t first, size_t count) {
+    size_t d = ring->p->d, length = ring->work.rows * NTT_POINT_COUNT;
+    size_t wanted = first, taken = (first + length) % (d + 1);
+    uint16_t tail[MAX_MENDED], errors[MAX_MENDED];
+    for (size_t i = 0; i < count; i++) {
+        wanted = wanted ? wanted - 1 : d;
+        taken = taken ? taken - 1 : d;
+        errors[i] = (uint16_t)(ring->values[wanted] - ring->values[taken]);
+        tail[count - 1 - i] = r5_ternary_at(ring->secret, MIRRORED ? i : d - 1 - i);
+    }
+    /* Each amount takes the place of a coefficient of the secret that is no longer needed. */
+    for (size_t i = 0; i < count; i++)
+        tail[i] = r5_dot_product(errors, tail + i, count - i);
+    r5_ntt_add(ring->work, d - 1 - count, tail, count);
+}
+
+/* Multiplies for c_index, c_index+1, ..., of which `count` are wanted, and returns the coefficient
+ * of `work` from which they run. They may end early, with `work`. Indices of c count mod d + 1. */
+static size_t convolve(const ring_product *ring, size_t index, size_t count, unsigned bits) {
+    size_t period = ring->p->d + 1u, start = ring->p->d - 1u;
+    size_t room = ring->work.rows * NTT_POINT_COUNT - start;
+    size_t mended = count > room && count - room <= MAX_MENDED ? count - room : 0;
+    size_t first = (index + mended + (MIRRORED ? 0 : 2)) % period;
     ring->values[ring->p->d] = 0;
-    r5_ntt_load_periodic(ring->work, ring->values, period, (index + (MIRRORED ? 0 : 2)) % period,
-                         bits);
-    r5_ntt_multiply(ring->work, ring->secret);
+    r5_ntt_load_periodic(ring->work, ring->values, period, first, bits);
+    r5_ntt_multiply(ring->work, ring->transformed_secret);
+    if (mended)
+        mend(ring, first, mended);
+    return start - mended;
 }
 
-/* Returns c_d, and leaves c_0, c_1, ... in `work` from its coefficient d on. The caller subtracts
- * c_d from each, which reduces the product modulo 1 + x + ... + x^d. */
-static uint16_t convolve_from_c_d(const ring_product *ring, unsigned bits) {
-    uint16_t c_d;
-    convolve(ring, ring->p->d, bits);
-    r5_ntt_read(&c_d, ring->work, ring->p->d - 1u, 1);
-    return c_d;
+R5_NOINLINE static uint16_t read_one(const ring_product *ring, size_t at) {
+    uint16_t value;
+    r5_ntt_read(&value, ring->work, at, 1);
+    return value;
 }
 
 R5_NOINLINE static void write_batch(r5_writer *writer, r5_polynomial product, size_t first,
@@ -55,45 +84,34 @@ R5_NOINLINE static void write_batch(r5_writer *writer, r5_polynomial product, si
     r5_write(writer, batch, count, rounding);
 }
 
-/* Writes B or U. */
+/* Writes B or U: each of c_0, c_1, ... less c_d, which reduces the product modulo 1 + x + ... + x^d.
+ */
 static r5_status write_rounded_product(const ring_product *ring, r5_writer *writer,
                                        const uint8_t *sigma, uint16_t rounding_constant) {
     const r5_params *p = ring->p;
-    size_t end = ring->work.rows * NTT_POINT_COUNT, at = p->d;
     r5_status status = r5_expand_uniform(p, ring->values, p->d, sigma);
-    uint16_t c_d = convolve_from_c_d(ring, p->q_bits);
-    r5_rounding rounding = r5_round_to_p(p, (uint16_t)(rounding_constant - c_d));
+    size_t end = ring->work.rows * NTT_POINT_COUNT, at = convolve(ring, p->d, p->d + 1u, p->q_bits);
+    r5_rounding rounding = r5_round_to_p(p, (uint16_t)(rounding_constant - read_one(ring, at++)));
     for (size_t done = 0, count; done < p->d; done += count, at += count) {
-        if (at == end) {
-            convolve(ring, done, p->q_bits);
-            at = p->d - 1u;
-        }
+        if (at == end)
+            at = convolve(ring, done, p->d - done, p->q_bits);
         count = R5_MIN(BATCH, R5_MIN(p->d - done, end - at));
         write_batch(writer, ring->work, at, count, rounding);
     }
     return status;
 }
 
-/* The mask of 2018 is the mu coefficients before c_d. Returns c_d, and leaves those in `work` from
- * its coefficient d - 1 on. */
-static uint16_t convolve_up_to_c_d(const ring_product *ring) {
-    const r5_params *p = ring->p;
-    uint16_t c_d;
-    convolve(ring, (size_t)(p->d - p->mu), p->p_bits);
-    r5_ntt_read(&c_d, ring->work, p->d - 1u + p->mu, 1);
-    return c_d;
-}
-
-/* With error correction the mask is c_1 to c_mu, unreduced. Otherwise it is reduced, as B is. */
+/* With error correction the mask is c_1 to c_mu, unreduced. Otherwise it is the mu coefficients
+ * after c_d, reduced as B is. In 2018 it is those before c_d, also reduced. */
 static void make_mask(const ring_product *ring, uint16_t *mask, const uint8_t *packed) {
     const r5_params *p = ring->p;
     r5_unpack(ring->values, packed, (r5_slice){0, 1, p->d}, p->p_bits);
-    if (p->f && !MIRRORED) {
-        convolve(ring, 1, p->p_bits);
-        r5_ntt_read(mask, ring->work, p->d - 1u, p->mu);
-    } else {
-        uint16_t c_d = MIRRORED ? convolve_up_to_c_d(ring) : convolve_from_c_d(ring, p->p_bits);
-        r5_ntt_read(mask, ring->work, p->d - (size_t)MIRRORED, p->mu);
+    bool reduced = !p->f || MIRRORED;
+    size_t index = MIRRORED ? (size_t)(p->d - p->mu) : reduced ? p->d : 0;
+    size_t at = convolve(ring, index, p->mu + 1u, p->p_bits);
+    r5_ntt_read(mask, ring->work, at + !MIRRORED, p->mu);
+    if (reduced) {
+        uint16_t c_d = read_one(ring, at + (MIRRORED ? p->mu : 0));
         for (size_t i = 0; i < p->mu; i++)
             mask[i] -= c_d;
     }
@@ -108,43 +126,52 @@ typedef struct {
     const uint8_t *packed;
 } wanted_products;
 
-/* `values` holds the secret on entry. Public vectors overwrite it, so it needs no wiping. */
-R5_NOINLINE static r5_status multiply(const r5_params *p, uint16_t *values,
-                                      const wanted_products *wanted) {
-    unsigned rows = rows_for(p, 1u + (wanted->rounded ? p->d : p->mu));
-    r5_ntt_row space[2 * rows];
-    ring_product ring = {p, {space, rows}, {space + rows, rows}, values};
-    r5_ntt_load(ring.secret, values, p->d);
-    r5_ntt_prepare(ring.secret);
-    r5_status status = R5_OK;
-    if (wanted->rounded)
-        status =
-            write_rounded_product(&ring, wanted->rounded, wanted->sigma, wanted->rounding_constant);
-    if (wanted->mask)
-        make_mask(&ring, wanted->mask, wanted->packed);
-    r5_wipe(space, sizeof space);
-    r5_wipe_stack();
-    return status;
-}
-
-R5_NOINLINE static r5_status expand_secret(const r5_params *p, uint16_t *values,
-                                           r5_secret_kind kind, const uint8_t *seed) {
-    r5_ternary secret;
-    r5_status status = r5_expand_secret(p, &secret, kind, seed, 0);
-    r5_ternary_unpack(p, values, &secret);
+static void unpack_secret(const r5_params *p, uint16_t *values, const r5_ternary *secret) {
+    r5_ternary_unpack(p, values, secret);
     for (uint16_t *last = values + p->d - 1; MIRRORED && values < last; values++, last--) {
         uint16_t value = *values;
         *values = *last;
         *last = value;
     }
+}
+
+R5_NOINLINE static void transform_secret(ring_product *ring, unsigned rows) {
+    ring->transformed_secret.rows = ring->work.rows = rows;
+    unpack_secret(ring->p, ring->values, ring->secret);
+    r5_ntt_load(ring->transformed_secret, ring->values, ring->p->d);
+    r5_ntt_prepare(ring->transformed_secret);
+}
+
+R5_NOINLINE static r5_status multiply(const r5_params *p, const r5_ternary *secret,
+                                      const wanted_products *wanted) {
+    unsigned mask_rows = rows_for(p, 1u + p->mu);
+    unsigned rows = wanted->rounded ? rows_for(p, 1u + p->d) : mask_rows;
+    r5_ntt_row space[2 * rows];
+    /* Public vectors overwrite the secret in this, so it needs no wiping. */
+    uint16_t values[p->d + R5_SPARE_VALUES];
+    ring_product ring = {p, secret, {space, rows}, {space + rows, rows}, values};
+    transform_secret(&ring, rows);
+    r5_status status = R5_OK;
+    if (wanted->rounded)
+        status =
+            write_rounded_product(&ring, wanted->rounded, wanted->sigma, wanted->rounding_constant);
+    if (wanted->mask) {
+        /* A product that is this much shorter repays transforming the secret again. */
+        if (mask_rows + 2 <= rows)
+            transform_secret(&ring, mask_rows);
+        make_mask(&ring, wanted->mask, wanted->packed);
+    }
+    r5_wipe(space, sizeof space);
+    r5_wipe_stack();
     return status;
 }
 
 R5_NOINLINE static r5_status multiply_secret(const r5_params *p, r5_secret_kind kind,
                                              const uint8_t *seed, const wanted_products *wanted) {
-    uint16_t values[p->d + R5_SPARE_VALUES];
-    r5_status status = expand_secret(p, values, kind, seed);
-    status |= multiply(p, values, wanted);
+    r5_ternary secret;
+    r5_status status = r5_expand_secret(p, &secret, kind, seed, 0);
+    status |= multiply(p, &secret, wanted);
+    r5_wipe(&secret, sizeof secret);
     r5_wipe_stack();
     return status;
 }

@@ -14,19 +14,18 @@ R5_INLINE void load_16(int32_t v[16], const int32_t *in) {
         v[i] = R5_IN_ORDER(in[16 * i]);
 }
 
-/* Brings each value to between about 0 and the prime, which is nearly 2^25. Each pass of the loop
- * does a step for three values, so that no instruction waits for the one before it. */
-R5_INLINE void reduce_16(int32_t v[16], int32_t prime) {
-    int32_t excess[16];
+/* Brings four values to between about 0 and the prime, which is nearly 2^25. */
+R5_INLINE void reduce_4(int32_t v[4], int32_t prime) {
+    int32_t excess[4];
     R5_UNROLL
-    for (int i = -3; i < 16; i++) {
-        if (i + 3 < 16)
-            excess[i + 3] = R5_IN_ORDER(v[i + 3] >> 25);
-        if (i + 2 >= 0 && i + 2 < 16)
-            excess[i + 2] = R5_IN_ORDER(excess[i + 2] * prime);
-        if (i >= 0)
-            v[i] = R5_IN_ORDER(v[i] - excess[i]);
-    }
+    for (int i = 0; i < 4; i++)
+        excess[i] = R5_IN_ORDER(v[i] >> 25);
+    R5_UNROLL
+    for (int i = 0; i < 4; i++)
+        excess[i] = R5_IN_ORDER(excess[i] * prime);
+    R5_UNROLL
+    for (int i = 0; i < 4; i++)
+        v[i] = R5_IN_ORDER(v[i] - excess[i]);
 }
 
 /* One of the 32 butterflies in the four layers of a 16-point transform. All of it is known when
@@ -51,11 +50,15 @@ R5_INLINE butterfly butterfly_at(int index, bool twisted) {
  * twiddle, estimate the quotient, multiply, and add and subtract. Each step of the loop does one of
  * these for each of four butterflies. */
 R5_INLINE void transform_16(int32_t *out, unsigned out_stride, int32_t v[16],
-                            const int32_t *twiddle, bool twisted, int32_t prime) {
+                            const int32_t *twiddle, bool twisted, bool reduce, int32_t prime) {
     multiplier m[15];
     uint32_t excess[16];
     R5_UNROLL
     for (int step = 0; step < 32 + 3; step++) {
+        /* The first four values are now sums of four inputs, and no product will reduce them. */
+        if (step == 12 + 3 && R5_RARELY(reduce))
+            reduce_4(v, prime);
+
         butterfly b = butterfly_at(step, twisted);
         if (b.is_first_of_twiddle)
             m[b.twiddle].fraction = R5_IN_ORDER(twiddle[b.twiddle]);
@@ -95,14 +98,12 @@ R5_NOINLINE void r5_transform(int32_t values[NTT_POINT_COUNT], bool reduce) {
     R5_ROLLED
     for (const int32_t *in = values; out != between + NTT_POINT_COUNT; out += 16, in++) {
         load_16(v, in);
-        if (reduce)
-            reduce_16(v, prime);
         twiddle = R5_IN_ORDER(twiddle);
-        transform_16(out, 1, v, twiddle, false, prime);
+        transform_16(out, 1, v, twiddle, false, reduce, prime);
     }
     R5_ROLLED
     for (unsigned i = 0; i < 16; i++) {
         load_16(v, between + i);
-        transform_16(values + i, 16, v, twiddles[i], true, prime);
+        transform_16(values + i, 16, v, twiddles[i], true, false, prime);
     }
 }
