@@ -7,7 +7,7 @@
 #include "xef.h"
 
 /* Symbols are handled this many at a time: a multiple of 8, so that each batch starts on a byte. */
-#define BATCH 64
+#define BATCH 256
 
 /* r5_cpa_pke_keygen (algorithm 1). */
 r5_status r5_inner_keygen(const r5_params *p, uint8_t *pk, const uint8_t *seed) {

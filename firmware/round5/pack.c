@@ -24,22 +24,26 @@ R5_NOINLINE static uint8_t *pack(r5_writer *writer, uint8_t *out, const uint16_t
     uint32_t mask = low_bits(UINT32_MAX, bits);
     /* Two values complete at most three bytes. This loop always stores three, and the next values
      * overwrite those that were not complete. */
-    for (ptrdiff_t bytes_left = (ptrdiff_t)(pending_bits + count * bits) / 8; bytes_left >= 3;) {
+    size_t bytes = (pending_bits + count * bits) / 8;
+    for (const uint8_t *limit = out + (bytes > 2 ? bytes - 2 : 0); out < limit;) {
         uint32_t first = R5_IN_ORDER((uint32_t)values[0]), second = R5_IN_ORDER((uint32_t)values[1]);
         uint32_t second_at = R5_IN_ORDER(pending_bits + bits), total = R5_IN_ORDER(second_at + bits);
         first = R5_IN_ORDER((first + rounding.add) >> rounding.shift);
         second = R5_IN_ORDER((second + rounding.add) >> rounding.shift);
         first = R5_IN_ORDER((first & mask) << pending_bits);
         second = R5_IN_ORDER((second & mask) << second_at);
-        pending |= first | second;
+        pending = R5_IN_ORDER(pending | first);
+        pending = R5_IN_ORDER(pending | second);
+        uint32_t middle = R5_IN_ORDER(pending >> 8);
         out[0] = (uint8_t)pending;
-        out[1] = (uint8_t)(pending >> 8);
-        out[2] = (uint8_t)(pending >> 16);
-        pending >>= total / 8 * 8;
+        uint32_t top = R5_IN_ORDER(pending >> 16);
+        out[1] = (uint8_t)middle;
+        uint32_t whole = R5_IN_ORDER(total / 8);
+        out[2] = (uint8_t)top;
+        pending >>= total & ~7u;
         pending_bits = total % 8;
         values += 2;
-        out += total / 8;
-        bytes_left -= total / 8;
+        out += whole;
     }
     while (values != end) {
         pending |= rounded(*values++, rounding) << pending_bits;

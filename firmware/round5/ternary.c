@@ -130,13 +130,18 @@ R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
 
 /* Bits i and i + 16 of a word become coefficients together, one in each half of `two`. */
 void r5_ternary_unpack(const r5_params *p, uint16_t *values, const r5_ternary *vector) {
+    uint32_t minus_one = r5_opaque(UINT16_MAX); /* or the product takes two instructions */
     for (unsigned j = 0; 32 * j < p->d; j++, values += 16) {
         uint32_t nonzero = vector->nonzero[j], negative = vector->negative[j];
-        for (uint16_t *end = values + 16; values != end; values++, nonzero >>= 1, negative >>= 1) {
-            uint32_t minus = negative & 0x10001;
-            uint32_t two = (nonzero & 0x10001) | ((minus << 16) - minus);
+        for (uint16_t *end = values + 16; values != end; values++) {
+            uint32_t minus = R5_IN_ORDER((negative & 0x10001) * minus_one);
+            uint32_t two = R5_IN_ORDER(nonzero & 0x10001);
+            nonzero = R5_IN_ORDER(nonzero >> 1);
+            two = R5_IN_ORDER(two | minus);
+            uint32_t upper = R5_IN_ORDER(two >> 16);
             values[0] = (uint16_t)two;
-            values[16] = (uint16_t)(two >> 16);
+            negative = R5_IN_ORDER(negative >> 1);
+            values[16] = (uint16_t)upper;
         }
     }
 }

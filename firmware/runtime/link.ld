@@ -21,7 +21,7 @@ SECTIONS
         *(.rodata.twiddles .rodata.points .rodata.round_constants .rodata.start_*)
         *(.text.r5_keccak_permute .text.r5_sponge_* .text.permute .text.r5_left_encode .text.frame
           .text.absorb .text.hash_in_c .text.r5_tuplehash .text.r5_expand_uniform)
-        *(.text.r5_transform .text.r5_ntt_* .text.copy_run .text.r5_wipe)
+        *(.text.r5_transform .text.r5_ntt_* .text.transform_rows* .text.copy_run .text.r5_wipe)
         *(.text.hot .text.hot.*)
         *(.text .text.*)
     } :code

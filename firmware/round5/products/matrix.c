@@ -42,8 +42,7 @@ static r5_status expand_matrix(const r5_params *p, matrix *m, const uint8_t *sig
     r5_polynomial a = {m->a, ROWS};
     r5_status status = expand_offsets(p, m->offsets, sigma);
     status |= r5_expand_uniform(p, m->values, R5_OFFSET_RANGE, sigma);
-    r5_ntt_load_periodic(a, m->values, R5_OFFSET_RANGE, 0, p->q_bits);
-    r5_ntt_prepare(a);
+    r5_ntt_load_periodic(a, R5_NTT_FACTOR, m->values, R5_OFFSET_RANGE, 0, p->q_bits);
     return status;
 }
 
@@ -58,6 +57,7 @@ static r5_polynomial correlate(const r5_params *p, matrix *m, const r5_ternary *
         unsigned reversed = (0u - (places ? places[i] : i)) % R5_OFFSET_RANGE;
         m->work[reversed % ROWS][reversed / ROWS] = (int16_t)m->values[i];
     }
+    r5_ntt_transform_operand(work);
     r5_ntt_multiply(work, (r5_polynomial){m->a, ROWS});
     return work;
 }

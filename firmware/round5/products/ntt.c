@@ -20,43 +20,56 @@ R5_NOINLINE static void copy_run(int32_t *out, size_t count, const uint16_t *val
         *out++ = (int16_t)values[at] & mask;
 }
 
-void r5_ntt_load(r5_polynomial poly, const uint16_t *values, size_t count) {
+/* Rows are loaded into one buffer, `coefficients`, which therefore stays in the data cache. */
+R5_INLINE void transform_loaded(int32_t *row, int32_t *coefficients, r5_ntt_role role) {
+    /* The pointwise step needs a positive factor. A multiple of the prime that is added to the
+     * constant term is added to every point. */
+    if (role == R5_NTT_FACTOR)
+        coefficients[0] += 8 * NTT_PRIME;
+    r5_transform(row, coefficients, coefficients, false);
+}
+
+R5_NOINLINE void r5_ntt_load(r5_polynomial poly, r5_ntt_role role, const uint16_t *values, size_t count) {
+    int32_t coefficients[NTT_POINT_COUNT];
     for (unsigned r = 0; r < poly.rows; r++) {
         size_t run = R5_DIVIDE_UP(count - r, poly.rows);
-        copy_run(poly.row[r], run, values + r, poly.rows, -1);
-        r5_wipe(poly.row[r] + run, (NTT_POINT_COUNT - run) * sizeof(int32_t));
+        copy_run(coefficients, run, values + r, poly.rows, -1);
+        r5_wipe(coefficients + run, (NTT_POINT_COUNT - run) * sizeof *coefficients);
+        transform_loaded(poly.row[r], coefficients, role);
     }
 }
 
-void r5_ntt_load_periodic(r5_polynomial poly, const uint16_t *values, size_t period, size_t first,
-                          unsigned bits) {
+R5_NOINLINE void r5_ntt_load_periodic(r5_polynomial poly, r5_ntt_role role, const uint16_t *values,
+                          size_t period, size_t first, unsigned bits) {
+    int32_t coefficients[NTT_POINT_COUNT];
     for (unsigned r = 0; r < poly.rows; r++) {
-        for (size_t column = 0, run; column < NTT_POINT_COUNT; column += run) {
-            size_t at = (first + r + column * poly.rows) % period;
+        for (size_t column = 0, at = first + r, run; column < NTT_POINT_COUNT; column += run) {
+            while (at >= period)
+                at -= period;
             run = R5_MIN(NTT_POINT_COUNT - column, R5_DIVIDE_UP(period - at, poly.rows));
-            copy_run(poly.row[r] + column, run, values + at, poly.rows, (1 << bits) - 1);
+            copy_run(coefficients + column, run, values + at, poly.rows, (1 << bits) - 1);
+            at += run * poly.rows;
         }
+        transform_loaded(poly.row[r], coefficients, role);
     }
 }
 
-/* The pointwise step needs a positive factor. A multiple of the prime that is added to the constant
- * term is added to every point. */
-void r5_ntt_prepare(r5_polynomial factor) {
-    for (unsigned r = 0; r < factor.rows; r++) {
-        factor.row[r][0] += 8 * NTT_PRIME;
-        r5_transform(factor.row[r], false);
-    }
-}
-
-void r5_ntt_multiply(r5_polynomial poly, r5_polynomial factor) {
+R5_NOINLINE static void transform_rows(r5_polynomial poly, bool reduce) {
+    int32_t between[NTT_POINT_COUNT];
     for (unsigned r = 0; r < poly.rows; r++)
-        r5_transform(poly.row[r], false);
-    r5_pointwise_multiply(poly, factor);
-    for (unsigned r = 0; r < poly.rows; r++) {
-        r5_transform(poly.row[r], true);
-        /* The forward transform served as the inverse, so column c is now at 256 - c. */
-        poly.row[r][NTT_POINT_COUNT] = poly.row[r][0];
-    }
+        r5_transform(poly.row[r], between, poly.row[r], reduce);
+}
+
+void r5_ntt_transform_operand(r5_polynomial operand) {
+    transform_rows(operand, false);
+}
+
+void r5_ntt_multiply(r5_polynomial operand, r5_polynomial factor) {
+    r5_pointwise_multiply(operand, factor);
+    transform_rows(operand, true);
+    /* The forward transform served as the inverse, so column c is now at 256 - c. */
+    for (unsigned r = 0; r < operand.rows; r++)
+        operand.row[r][NTT_POINT_COUNT] = operand.row[r][0];
 }
 
 R5_INLINE int32_t *place_in_product(r5_polynomial product, size_t index) {

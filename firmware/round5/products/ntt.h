@@ -22,17 +22,20 @@ typedef struct {
     unsigned rows;
 } r5_polynomial;
 
-/* The coefficients become the `count` values, as signed numbers, and then zeros. */
-void r5_ntt_load(r5_polynomial poly, const uint16_t *values, size_t count);
-/* Coefficient i becomes values[(first + i) mod period], mod 2^bits. */
-void r5_ntt_load_periodic(r5_polynomial poly, const uint16_t *values, size_t period, size_t first,
-                          unsigned bits);
+/* Every product is of one of each. A factor serves for any number of products. */
+typedef enum { R5_NTT_OPERAND, R5_NTT_FACTOR } r5_ntt_role;
 
-/* Turns a loaded polynomial into a factor for any number of products. */
-void r5_ntt_prepare(r5_polynomial factor);
-/* Multiplies a loaded polynomial by the factor. The product's coefficients must lie within
+/* Transforms the polynomial whose coefficients are the `count` values, as signed numbers. */
+void r5_ntt_load(r5_polynomial poly, r5_ntt_role role, const uint16_t *values, size_t count);
+/* Transforms the one whose coefficient i is values[(first + i) mod period], mod 2^bits. */
+void r5_ntt_load_periodic(r5_polynomial poly, r5_ntt_role role, const uint16_t *values,
+                          size_t period, size_t first, unsigned bits);
+/* Transforms an operand whose coefficients the caller has put in the rows. */
+void r5_ntt_transform_operand(r5_polynomial operand);
+
+/* Turns the operand into its product with the factor. The product's coefficients must lie within
  * +-(2^24 - 2^12), as those of a secret vector and values of up to 15 bits do. */
-void r5_ntt_multiply(r5_polynomial poly, r5_polynomial factor);
+void r5_ntt_multiply(r5_polynomial operand, r5_polynomial factor);
 /* Adds signed amounts to a run of a product's coefficients, which must stay within those bounds. */
 void r5_ntt_add(r5_polynomial product, size_t first, const uint16_t *amounts, size_t count);
 /* Coefficients of a product, mod 2^16. */

@@ -64,7 +64,7 @@ static size_t convolve(const ring_product *ring, size_t index, size_t count, uns
     size_t mended = count > room && count - room <= MAX_MENDED ? count - room : 0;
     size_t first = (index + mended + (MIRRORED ? 0 : 2)) % period;
     ring->values[ring->p->d] = 0;
-    r5_ntt_load_periodic(ring->work, ring->values, period, first, bits);
+    r5_ntt_load_periodic(ring->work, R5_NTT_OPERAND, ring->values, period, first, bits);
     r5_ntt_multiply(ring->work, ring->transformed_secret);
     if (mended)
         mend(ring, first, mended);
@@ -138,8 +138,7 @@ static void unpack_secret(const r5_params *p, uint16_t *values, const r5_ternary
 R5_NOINLINE static void transform_secret(ring_product *ring, unsigned rows) {
     ring->transformed_secret.rows = ring->work.rows = rows;
     unpack_secret(ring->p, ring->values, ring->secret);
-    r5_ntt_load(ring->transformed_secret, ring->values, ring->p->d);
-    r5_ntt_prepare(ring->transformed_secret);
+    r5_ntt_load(ring->transformed_secret, R5_NTT_FACTOR, ring->values, ring->p->d);
 }
 
 R5_NOINLINE static r5_status multiply(const r5_params *p, const r5_ternary *secret,

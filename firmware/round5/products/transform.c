@@ -8,10 +8,10 @@ R5_INLINE unsigned reverse_4_bits(unsigned i) {
     return (i & 1) << 3 | (i & 2) << 1 | (i & 4) >> 1 | i >> 3;
 }
 
-R5_INLINE void load_16(int32_t v[16], const int32_t *in) {
+R5_INLINE void load_16(int32_t v[16], const int32_t *in, unsigned stride) {
     R5_UNROLL
     for (unsigned i = 0; i < 16; i++)
-        v[i] = R5_IN_ORDER(in[16 * i]);
+        v[i] = R5_IN_ORDER(in[stride * i]);
 }
 
 /* Brings four values to between about 0 and the prime, which is nearly 2^25. */
@@ -49,14 +49,14 @@ R5_INLINE butterfly butterfly_at(int index, bool twisted) {
 /* A 16-point transform in registers, as a software pipeline. A butterfly takes four steps: load its
  * twiddle, estimate the quotient, multiply, and add and subtract. Each step of the loop does one of
  * these for each of four butterflies. */
-R5_INLINE void transform_16(int32_t *out, unsigned out_stride, int32_t v[16],
+R5_INLINE void transform_16(int32_t *out, int32_t v[16],
                             const int32_t *twiddle, bool twisted, bool reduce, int32_t prime) {
     multiplier m[15];
     uint32_t excess[16];
     R5_UNROLL
     for (int step = 0; step < 32 + 3; step++) {
         /* The first four values are now sums of four inputs, and no product will reduce them. */
-        if (step == 12 + 3 && R5_RARELY(reduce))
+        if (step == 16 + 3 && R5_RARELY(reduce))
             reduce_4(v, prime);
 
         butterfly b = butterfly_at(step, twisted);
@@ -84,26 +84,26 @@ R5_INLINE void transform_16(int32_t *out, unsigned out_stride, int32_t v[16],
         bool is_last_layer = b.high == b.low + 1;
         v[b.high] = R5_IN_ORDER(v[b.low] - term);
         if (is_last_layer)
-            out[reverse_4_bits(b.high) * out_stride] = v[b.high];
+            out[reverse_4_bits(b.high) * 16] = v[b.high];
         v[b.low] = R5_IN_ORDER(v[b.low] + term);
         if (is_last_layer)
-            out[reverse_4_bits(b.low) * out_stride] = v[b.low];
+            out[reverse_4_bits(b.low) * 16] = v[b.low];
     }
 }
 
 /* Takes the points as a 16 x 16 array, and transforms its columns and then its rows. */
-R5_NOINLINE void r5_transform(int32_t values[NTT_POINT_COUNT], bool reduce) {
-    int32_t prime = load_prime(), v[16], between[NTT_POINT_COUNT], *out = between;
+R5_NOINLINE void r5_transform(int32_t *out, int32_t *between, const int32_t *in, bool reduce) {
+    int32_t prime = load_prime(), v[16];
     const int32_t *twiddle = twiddles[0];
     R5_ROLLED
-    for (const int32_t *in = values; out != between + NTT_POINT_COUNT; out += 16, in++) {
-        load_16(v, in);
+    for (int32_t *column = between; column != between + 16; column++, in++) {
+        load_16(v, in, 16);
         twiddle = R5_IN_ORDER(twiddle);
-        transform_16(out, 1, v, twiddle, false, reduce, prime);
+        transform_16(column, v, twiddle, false, reduce, prime);
     }
     R5_ROLLED
     for (unsigned i = 0; i < 16; i++) {
-        load_16(v, between + i);
-        transform_16(values + i, 16, v, twiddles[i], true, false, prime);
+        load_16(v, between + 16 * i, 1);
+        transform_16(out + i, v, twiddles[i], true, false, prime);
     }
 }
