@@ -43,8 +43,8 @@ r5_status r5_backend_squeeze_blocks(uint32_t *state, unsigned rate, uint8_t *out
     return r5_status_of_driver(r5cop_squeeze_blocks(state, rate, out, blocks));
 }
 
-R5_NOINLINE r5_status r5_backend_tuplehash(unsigned rate, const r5_piece *pieces, size_t count, uint8_t *out,
-                               size_t out_length) {
+R5_NOINLINE r5_status r5_backend_tuplehash(unsigned rate, const r5_piece *pieces, size_t count,
+                                           uint8_t *out, size_t out_length) {
     if (r5_backend_lacks(R5COP_SPONGE))
         return R5_DECLINED;
     return r5_status_of_driver(r5cop_tuplehash(rate, pieces, count, out, out_length));

@@ -27,7 +27,8 @@ R5_INLINE place place_of(uint32_t position) {
     uint32_t in_upper_half = R5_IN_ORDER(r5_mask_of_bit(bit_6, 31));
     uint32_t in_odd_column = R5_IN_ORDER(r5_mask_of_bit(bit_5, 31));
     uint32_t upper = R5_IN_ORDER(bit & in_upper_half), lower = R5_IN_ORDER(bit ^ upper);
-    uint32_t second = R5_IN_ORDER(lower & in_odd_column), fourth = R5_IN_ORDER(upper & in_odd_column);
+    uint32_t second = R5_IN_ORDER(lower & in_odd_column),
+             fourth = R5_IN_ORDER(upper & in_odd_column);
     return (place){R5_IN_ORDER(0x80000000u >> row % 32),
                    {lower ^ second, second, upper ^ fourth, fourth}};
 }
@@ -83,7 +84,8 @@ R5_INLINE void set_negatives(uint32_t *map, const uint32_t *end, const uint32_t 
 R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
                                        const uint16_t *words) {
     r5_wipe(vector, sizeof *vector);
-    uint32_t *map = vector->nonzero, *map_end = map + COLUMNS * R5_DIVIDE_UP((size_t)p->d, ROW_BITS);
+    uint32_t *map = vector->nonzero,
+             *map_end = map + COLUMNS * R5_DIVIDE_UP((size_t)p->d, ROW_BITS);
     /* Setting one of these a second time does no harm. */
     uint32_t negatives[NEGATIVES_PER_PASS] = {NOWHERE, NOWHERE, NOWHERE}, *negative = negatives;
     /* Multiplying by this divides a 16-bit word exactly, in a time that cannot vary. */
@@ -115,7 +117,8 @@ R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
         missing += first_new + second_new;
         surplus |= second & second_new & r5_mask_of_bit(missing, 31);
         if (negative == negatives + NEGATIVES_PER_PASS || second_word == last_word)
-            set_negatives(vector->negative, vector->negative + (map_end - map), negative = negatives);
+            set_negatives(vector->negative, vector->negative + (map_end - map),
+                          negative = negatives);
         if (second_word == last_word)
             break;
     }

@@ -19,8 +19,9 @@ SECTIONS
          * their place against the stack stays the same as the code changes. Then come groups of
          * functions that take turns, and so must not evict each other. */
         *(.rodata.twiddles .rodata.points .rodata.round_constants .rodata.start_*)
-        *(.text.r5_keccak_permute .text.r5_sponge_* .text.permute .text.r5_left_encode .text.frame
-          .text.absorb .text.hash_in_c .text.r5_tuplehash .text.r5_expand_uniform)
+        *(.text.r5_keccak_permute .text.r5_sponge_* .text.permute .text.add_bytes
+          .text.absorb_across_blocks .text.r5_left_encode .text.frame
+          .text.absorb .text.hash_in_c .text.r5_tuplehash .text.memcpy)
         *(.text.r5_transform .text.r5_ntt_* .text.transform_rows* .text.copy_run .text.r5_wipe)
         *(.text.hot .text.hot.*)
         *(.text .text.*)

@@ -134,8 +134,7 @@ R5_NOINLINE void r5_keccak_permute(uint32_t state[KECCAK_WORDS]) {
     }
 
     R5_ROLLED
-    for (const uint32_t *constant = round_constants; *constant;
-         constant += 2) {
+    for (const uint32_t *constant = round_constants; *constant; constant += 2) {
         lane theta[5], moved[5];
         /* Forces fresh loads. Otherwise the compiler keeps the lanes that it has just stored, in
          * copies on the stack. */

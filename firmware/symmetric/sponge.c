@@ -36,7 +36,7 @@ void r5_sponge_start(r5_hash *sponge, const uint32_t *state, unsigned rate, unsi
 
 /* XORs in bytes that fit in the current block. Where it can, it reads whole aligned words, each of
  * which may straddle two of the state. */
-static void add_bytes(r5_hash *sponge, const uint8_t *in, size_t length) {
+R5_NOINLINE static void add_bytes(r5_hash *sponge, const uint8_t *in, size_t length) {
     uint8_t *bytes = (uint8_t *)sponge->state;
     size_t at = sponge->position;
     sponge->position = (uint8_t)(at + length);
@@ -59,8 +59,7 @@ static void add_bytes(r5_hash *sponge, const uint8_t *in, size_t length) {
     }
 }
 
-void r5_sponge_absorb(r5_hash *sponge, const void *data, size_t length) {
-    const uint8_t *in = data;
+R5_NOINLINE static void absorb_across_blocks(r5_hash *sponge, const uint8_t *in, size_t length) {
     size_t rate = sponge->rate, taken;
     for (; length; in += taken, length -= taken) {
         if (sponge->position == 0 && length >= rate &&
@@ -73,6 +72,13 @@ void r5_sponge_absorb(r5_hash *sponge, const void *data, size_t length) {
         if (sponge->position == rate)
             permute(sponge);
     }
+}
+
+void r5_sponge_absorb(r5_hash *sponge, const void *data, size_t length) {
+    if (length < (size_t)(sponge->rate - sponge->position))
+        add_bytes(sponge, data, length);
+    else
+        absorb_across_blocks(sponge, data, length);
 }
 
 void r5_sponge_end_block(r5_hash *sponge) {

@@ -20,6 +20,8 @@ LIBRARY_FLAGS = (
     "-fno-inline-functions",
     "-fno-inline-small-functions",
     "-fno-schedule-insns",  # It makes the inner loops spill. Their source is already in order.
+    "-falign-loops=4",  # A jump to an instruction that straddles two words costs a cycle more.
+    "-falign-jumps=4",
     "-flto",
     "-flto-partition=one",
 )

@@ -14,7 +14,8 @@ void convolve(uint16_t *out, unsigned rows, const uint16_t *values, const uint16
     r5_ntt_row space[2][NTT_MAX_ROWS];
     r5_polynomial operands[2] = {{space[0], rows}, {space[1], rows}};
     size_t length = rows * NTT_POINT_COUNT;
-    r5_ntt_load_periodic(operands[0], prepare_secret ? R5_NTT_OPERAND : R5_NTT_FACTOR, values, length, 0, 15);
+    r5_ntt_load_periodic(operands[0], prepare_secret ? R5_NTT_OPERAND : R5_NTT_FACTOR, values,
+                         length, 0, 15);
     r5_ntt_load(operands[1], prepare_secret ? R5_NTT_FACTOR : R5_NTT_OPERAND, secret, length);
     r5_ntt_multiply(operands[!prepare_secret], operands[prepare_secret]);
     r5_ntt_read(out, operands[!prepare_secret], 0, length);

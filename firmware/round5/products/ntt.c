@@ -7,17 +7,20 @@
 R5_NOINLINE static void copy_run(int32_t *out, size_t count, const uint16_t *values, size_t step,
                                  int32_t mask) {
     size_t at = 0;
-    for (; count >= 4; count -= 4) {
-        int32_t four[4];
-        R5_UNROLL
-        for (unsigned i = 0; i < 4; i++, at += step)
-            four[i] = R5_IN_ORDER((int32_t)(int16_t)values[at]);
-        R5_UNROLL
-        for (unsigned i = 0; i < 4; i++)
-            *out++ = R5_IN_ORDER(four[i] & mask);
-    }
-    for (; count; count--, at += step)
+    for (const int32_t *end = out + count % 8; out != end; at += step)
         *out++ = (int16_t)values[at] & mask;
+    for (const int32_t *end = out + count / 8 * 8; out != end;) {
+        int32_t eight[8];
+        R5_UNROLL
+        for (int i = -2; i < 8; i++) {
+            if (i + 2 < 8)
+                eight[i + 2] = R5_IN_ORDER((int32_t)(int16_t)values[at + (size_t)(i + 2) * step]);
+            if (i >= 0)
+                out[i] = R5_IN_ORDER(eight[i] & mask);
+        }
+        at += 8 * step;
+        out += 8;
+    }
 }
 
 /* Rows are loaded into one buffer, `coefficients`, which therefore stays in the data cache. */
@@ -29,7 +32,8 @@ R5_INLINE void transform_loaded(int32_t *row, int32_t *coefficients, r5_ntt_role
     r5_transform(row, coefficients, coefficients, false);
 }
 
-R5_NOINLINE void r5_ntt_load(r5_polynomial poly, r5_ntt_role role, const uint16_t *values, size_t count) {
+R5_NOINLINE void r5_ntt_load(r5_polynomial poly, r5_ntt_role role, const uint16_t *values,
+                             size_t count) {
     int32_t coefficients[NTT_POINT_COUNT];
     for (unsigned r = 0; r < poly.rows; r++) {
         size_t run = R5_DIVIDE_UP(count - r, poly.rows);
@@ -40,7 +44,7 @@ R5_NOINLINE void r5_ntt_load(r5_polynomial poly, r5_ntt_role role, const uint16_
 }
 
 R5_NOINLINE void r5_ntt_load_periodic(r5_polynomial poly, r5_ntt_role role, const uint16_t *values,
-                          size_t period, size_t first, unsigned bits) {
+                                      size_t period, size_t first, unsigned bits) {
     int32_t coefficients[NTT_POINT_COUNT];
     for (unsigned r = 0; r < poly.rows; r++) {
         for (size_t column = 0, at = first + r, run; column < NTT_POINT_COUNT; column += run) {

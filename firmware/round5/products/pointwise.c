@@ -85,7 +85,8 @@ R5_INLINE int32_t sum_from_memory(const multiplier *terms, const int32_t *x, con
 }
 
 /* Both products are poly = poly * factor modulo x^count - y, where each has one term in each of
- * `count` rows. Their `window` holds the polynomial's terms times y, for wrapping, then its terms. */
+ * `count` rows. Their `window` holds the polynomial's terms times y, for wrapping, then its terms.
+ */
 R5_INLINE void short_product(int32_t *poly, const int32_t *factor, const int32_t *point,
                              const int count, int32_t prime) {
     int32_t window[2 * IN_REGISTERS], fraction = R5_IN_ORDER(*point);
@@ -125,9 +126,9 @@ R5_INLINE void long_product(int32_t *poly, const int32_t *factor, const int32_t 
         window[r] = R5_IN_ORDER((int32_t)(low[r] - excess[r]));
     multiplier terms[NTT_MAX_ROWS];
     load_terms(terms, factor, count, prime);
-    const int32_t *last = window + count;
+    const int32_t *last = window + count, *end = R5_IN_ORDER(last + count);
     R5_ROLLED
-    for (r5_ntt_row *out = (r5_ntt_row *)poly; last != window + 2 * count; last++, out++)
+    for (r5_ntt_row *out = (r5_ntt_row *)poly; last != end; last++, out++)
         **out = sum_from_memory(terms, last, count, prime);
 }
 

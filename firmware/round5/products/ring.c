@@ -84,7 +84,8 @@ R5_NOINLINE static void write_batch(r5_writer *writer, r5_polynomial product, si
     r5_write(writer, batch, count, rounding);
 }
 
-/* Writes B or U: each of c_0, c_1, ... less c_d, which reduces the product modulo 1 + x + ... + x^d.
+/* Writes B or U: each of c_0, c_1, ... less c_d, which reduces the product modulo 1 + x + ... +
+ * x^d.
  */
 static r5_status write_rounded_product(const ring_product *ring, r5_writer *writer,
                                        const uint8_t *sigma, uint16_t rounding_constant) {
@@ -112,8 +113,8 @@ static void make_mask(const ring_product *ring, uint16_t *mask, const uint8_t *p
     r5_ntt_read(mask, ring->work, at + !MIRRORED, p->mu);
     if (reduced) {
         uint16_t c_d = read_one(ring, at + (MIRRORED ? p->mu : 0));
-        for (size_t i = 0; i < p->mu; i++)
-            mask[i] -= c_d;
+        for (const uint16_t *end = mask + p->mu; mask != end; mask++)
+            *mask -= c_d;
     }
 }
 
@@ -170,8 +171,6 @@ R5_NOINLINE static r5_status multiply_secret(const r5_params *p, r5_secret_kind 
     r5_ternary secret;
     r5_status status = r5_expand_secret(p, &secret, kind, seed, 0);
     status |= multiply(p, &secret, wanted);
-    r5_wipe(&secret, sizeof secret);
-    r5_wipe_stack();
     return status;
 }
 

@@ -49,8 +49,9 @@ R5_INLINE butterfly butterfly_at(int index, bool twisted) {
 /* A 16-point transform in registers, as a software pipeline. A butterfly takes four steps: load its
  * twiddle, estimate the quotient, multiply, and add and subtract. Each step of the loop does one of
  * these for each of four butterflies. */
-R5_INLINE void transform_16(int32_t *out, int32_t v[16],
+R5_INLINE void transform_16(int32_t *out, const int32_t *in, unsigned in_stride,
                             const int32_t *twiddle, bool twisted, bool reduce, int32_t prime) {
+    int32_t v[16];
     multiplier m[15];
     uint32_t excess[16];
     R5_UNROLL
@@ -62,6 +63,8 @@ R5_INLINE void transform_16(int32_t *out, int32_t v[16],
         butterfly b = butterfly_at(step, twisted);
         if (b.is_first_of_twiddle)
             m[b.twiddle].fraction = R5_IN_ORDER(twiddle[b.twiddle]);
+        if (step == 0)
+            load_16(v, in, in_stride);
 
         b = butterfly_at(step - 1, twisted);
         if (b.multiplies)
@@ -93,17 +96,15 @@ R5_INLINE void transform_16(int32_t *out, int32_t v[16],
 
 /* Takes the points as a 16 x 16 array, and transforms its columns and then its rows. */
 R5_NOINLINE void r5_transform(int32_t *out, int32_t *between, const int32_t *in, bool reduce) {
-    int32_t prime = load_prime(), v[16];
+    int32_t prime = load_prime();
     const int32_t *twiddle = twiddles[0];
     R5_ROLLED
     for (int32_t *column = between; column != between + 16; column++, in++) {
-        load_16(v, in, 16);
         twiddle = R5_IN_ORDER(twiddle);
-        transform_16(column, v, twiddle, false, reduce, prime);
+        transform_16(column, in, 16, twiddle, false, reduce, prime);
     }
     R5_ROLLED
     for (unsigned i = 0; i < 16; i++) {
-        load_16(v, between + 16 * i, 1);
-        transform_16(out + i, v, twiddles[i], true, false, prime);
+        transform_16(out + i, between + 16 * i, 1, twiddles[i], true, false, prime);
     }
 }
