@@ -10,7 +10,7 @@
 
 #define COLUMNS 4
 #define ROW_BITS (32 * COLUMNS)
-/* A position that lies in no row. ORing a mask into a position makes it this. */
+/* A position that lies in no row. ORing a mask of ones into any position gives it. */
 #define NOWHERE UINT32_MAX
 /* As many as fit the registers. */
 #define NEGATIVES_PER_PASS 3
@@ -21,14 +21,15 @@ typedef struct {
     uint32_t columns[COLUMNS]; /* the position's bit in its column's word; the others are zero */
 } place;
 
+/* Bits 0 to 4 of a position give its bit, 5 and 6 its column, and the rest its row. */
 R5_INLINE place place_of(uint32_t position) {
     uint32_t bit_5 = R5_IN_ORDER(position << 26), bit_6 = R5_IN_ORDER(position << 25);
     uint32_t row = R5_IN_ORDER(position / ROW_BITS), bit = R5_IN_ORDER(1u << position % 32);
     uint32_t in_upper_half = R5_IN_ORDER(r5_mask_of_bit(bit_6, 31));
     uint32_t in_odd_column = R5_IN_ORDER(r5_mask_of_bit(bit_5, 31));
     uint32_t upper = R5_IN_ORDER(bit & in_upper_half), lower = R5_IN_ORDER(bit ^ upper);
-    uint32_t second = R5_IN_ORDER(lower & in_odd_column),
-             fourth = R5_IN_ORDER(upper & in_odd_column);
+    uint32_t second = R5_IN_ORDER(lower & in_odd_column);
+    uint32_t fourth = R5_IN_ORDER(upper & in_odd_column);
     return (place){R5_IN_ORDER(0x80000000u >> row % 32),
                    {lower ^ second, second, upper ^ fourth, fourth}};
 }
@@ -84,8 +85,8 @@ R5_INLINE void set_negatives(uint32_t *map, const uint32_t *end, const uint32_t 
 R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
                                        const uint16_t *words) {
     r5_wipe(vector, sizeof *vector);
-    uint32_t *map = vector->nonzero,
-             *map_end = map + COLUMNS * R5_DIVIDE_UP((size_t)p->d, ROW_BITS);
+    uint32_t *map = vector->nonzero;
+    uint32_t *map_end = map + COLUMNS * R5_DIVIDE_UP((size_t)p->d, ROW_BITS);
     /* Setting one of these a second time does no harm. */
     uint32_t negatives[NEGATIVES_PER_PASS] = {NOWHERE, NOWHERE, NOWHERE}, *negative = negatives;
     /* Multiplying by this divides a 16-bit word exactly, in a time that cannot vary. */
@@ -98,9 +99,9 @@ R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
     const uint16_t *second_word = words + 1 - p->hmax % 2, *last_word = words + p->hmax - 1;
     for (;; second_word += 2, first_word = second_word[-1]) {
         uint32_t finished = r5_mask_of_bit(missing - 1, 31), sums[2] = {0, 0};
-        uint32_t first = (uint32_t)((uint64_t)first_word * reciprocal >> 32);
-        uint32_t second = (uint32_t)((uint64_t)*second_word * reciprocal >> 32);
-        place pair[2] = {place_of(first |= finished), place_of(second |= finished)};
+        uint32_t first = (uint32_t)((uint64_t)first_word * reciprocal >> 32) | finished;
+        uint32_t second = (uint32_t)((uint64_t)*second_word * reciprocal >> 32) | finished;
+        place pair[2] = {place_of(first), place_of(second)};
         set_places(map, map_end, pair, 2, sums);
 
         /* A sum grows by one bit or not at all. These are masks, so adding one subtracts 1. */
@@ -116,9 +117,10 @@ R5_NOINLINE uint32_t r5_ternary_sample(const r5_params *p, r5_ternary *vector,
         *negative++ = (first | ~first_negative) & (second | ~second_negative);
         missing += first_new + second_new;
         surplus |= second & second_new & r5_mask_of_bit(missing, 31);
-        if (negative == negatives + NEGATIVES_PER_PASS || second_word == last_word)
-            set_negatives(vector->negative, vector->negative + (map_end - map),
-                          negative = negatives);
+        if (negative == negatives + NEGATIVES_PER_PASS || second_word == last_word) {
+            set_negatives(vector->negative, vector->negative + (map_end - map), negatives);
+            negative = negatives;
+        }
         if (second_word == last_word)
             break;
     }

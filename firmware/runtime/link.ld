@@ -15,13 +15,16 @@ SECTIONS
     .text : {
         KEEP(*(.reset))
         . = MAX(ABSOLUTE(.), __stack_top);
-        /* Both caches are 4 KiB and direct-mapped. The tables of the inner loops come first, so that
-         * their place against the stack stays the same as the code changes. Then come groups of
-         * functions that take turns, and so must not evict each other. */
+        /* Both caches are 4 KiB and direct-mapped. The tables of the inner loops come first, so
+         * that their place against the stack stays the same as the code changes. */
         *(.rodata.twiddles .rodata.points .rodata.round_constants .rodata.start_*)
-        *(.text.r5_keccak_permute .text.r5_sponge_* .text.permute .text.add_bytes
-          .text.absorb_across_blocks .text.r5_left_encode .text.frame
-          .text.absorb .text.hash_in_c .text.r5_tuplehash .text.memcpy)
+        /* Functions that take turns lie together, so that they do not evict each other: Keccak and
+         * its callers, what those share with SNEIK, SNEIK, and the transform and its callers. */
+        *(.text.r5_keccak_permute)
+        *(.text.r5_sponge_* .text.add_bytes .text.absorb* .text.r5_left_encode .text.frame
+          .text.hash_in_c .text.r5_tuplehash)
+        *(.text.permute .text.permute.* .text.memcpy)
+        *(.text.permute_in_c* .text.r5_sneik_permute* .text.r5_blnk_*)
         *(.text.r5_transform .text.r5_ntt_* .text.transform_rows* .text.copy_run .text.r5_wipe)
         *(.text.hot .text.hot.*)
         *(.text .text.*)

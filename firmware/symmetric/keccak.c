@@ -79,7 +79,8 @@ R5_INLINE uint32_t chi(uint32_t a, uint32_t b, uint32_t c, unsigned inverts_a, u
 }
 
 /* Makes plane y of a round's output (FIPS 202, section 3.2), from the five lanes that pi brings to
- * it. `theta` holds what the step theta adds to each column. Then come rho, chi and iota. */
+ * it. `theta` holds what the step theta adds to each column. Then come rho, chi and iota. The
+ * plane goes to `out`, and its share to `parity`, which r5_keccak_permute describes. */
 R5_INLINE void make_plane(uint32_t *out, lane parity[5], lane moved[5], const lane theta[5],
                           const uint32_t *constant, unsigned y) {
     unsigned inverted[5];
@@ -119,8 +120,8 @@ R5_INLINE void invert_lanes(uint32_t *state) {
 
 R5_NOINLINE void r5_keccak_permute(uint32_t state[KECCAK_WORDS]) {
     uint32_t other[KECCAK_WORDS], *in = state, *out = other;
-    /* What stays in registers between rounds, towards the columns' parities: all of column 0's, and
-     * the last plane's share of the others. There is no room to sum more columns on the way. */
+    /* Between rounds, the registers hold the parity of column 0, and the last lane of each other
+     * column. There is no room to sum more columns as they are stored. */
     lane parity[5];
     invert_lanes(state);
     in = R5_IN_ORDER(in);
@@ -155,7 +156,7 @@ R5_NOINLINE void r5_keccak_permute(uint32_t state[KECCAK_WORDS]) {
         }
         R5_UNROLL
         for (unsigned i = 0; i < 5; i++) {
-            unsigned x = 3 * i % 5; /* in this order, the parity that is rotated is done with */
+            unsigned x = 3 * i % 5; /* so each step frees the registers of the parity it rotates */
             if (i == 4)
                 moved[0] = load(in, 0);
             theta[x] = add(rotate(parity[(x + 1) % 5], 1), parity[(x + 4) % 5]);

@@ -6,10 +6,23 @@
 #include "columns.h"
 #include "hashes.h"
 
-typedef uint32_t __attribute__((may_alias)) word_pair;
+typedef r5_any_word word_pair;
 
 /* For each set, the stream length that m_bar vectors need. S has that many too if it is held. */
 static const uint16_t stream_words[R5_ROW_COUNT] = R5_STREAM_WORDS;
+
+/* If the mask says so, replaces up to four pairs with those that lie `step` further on. */
+R5_INLINE void move_pairs(word_pair *pairs, const unsigned count, size_t step, uint32_t mask) {
+    uint32_t here[4], further[4];
+    R5_UNROLL
+    for (unsigned i = 0; i < count; i++) {
+        here[i] = R5_IN_ORDER((uint32_t)pairs[i]);
+        further[i] = R5_IN_ORDER((uint32_t)pairs[step + i]);
+    }
+    R5_UNROLL
+    for (unsigned i = 0; i < count; i++)
+        pairs[i] = R5_IN_ORDER(here[i] ^ (mask & (here[i] ^ further[i])));
+}
 
 /* Shifts a stream of `length` words down by `skip`, which is secret and at most `most`. Only the
  * first `needed` words of the result are right. For each bit of `skip` it passes over all of them,
@@ -23,8 +36,11 @@ static void drop_words(word_pair *pairs, size_t length, size_t needed, uint32_t 
         size_t step = (size_t)1 << (bit - 1);
         uint32_t moves = r5_mask_of_bit(skip, bit);
         word_pair *end = pairs + R5_MIN(length / 2 - step, R5_DIVIDE_UP(needed, 2) + step);
-        for (word_pair *at = pairs; at != end; at++)
-            *at ^= moves & (*at ^ at[step]);
+        word_pair *at = pairs;
+        for (; end - at >= 4; at += 4)
+            move_pairs(at, 4, step, moves);
+        for (; at != end; at++)
+            move_pairs(at, 1, step, moves);
     }
     uint32_t moves = r5_mask_of_bit(skip, 0);
     word_pair *end = pairs + R5_MIN(length / 2 - 1, R5_DIVIDE_UP(needed, 2));

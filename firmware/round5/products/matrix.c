@@ -12,7 +12,8 @@
 
 typedef struct {
     r5_ntt_row a[ROWS], work[ROWS];
-    uint16_t values[R5_OFFSET_RANGE], offsets[R5_MAX_D];
+    /* The other way round, values[i] and offsets[i] would share a line of a 4 KiB cache. */
+    uint16_t offsets[R5_MAX_D], values[R5_OFFSET_RANGE];
 } matrix;
 
 /* Draws d distinct offsets. They are public. */

@@ -63,25 +63,24 @@ R5_INLINE int32_t sum_in_registers(const multiplier *terms, const int32_t *x, co
     return (int32_t)(sum + pending);
 }
 
-/* The same sum, with operands that are fetched two steps ahead of their products. */
+/* The same sum, with each operand fetched one step ahead of its products. */
 R5_INLINE int32_t sum_from_memory(const multiplier *terms, const int32_t *x, const int count,
                                   int32_t prime) {
-    int32_t operand[NTT_MAX_ROWS];
-    uint32_t low[NTT_MAX_ROWS], high[NTT_MAX_ROWS], sum = 0, quotient = 0;
+    uint32_t quotient = 0, sum = 0, low = 0;
+    int32_t next = R5_IN_ORDER(x[0]);
     R5_UNROLL
-    for (int j = -2; j <= count; j++) {
-        if (j + 2 < count)
-            operand[j + 2] = R5_IN_ORDER(x[-j - 2]);
-        if (j >= 0 && j < count) {
-            high[j] = R5_IN_ORDER((uint32_t)high_product(operand[j], terms[j].fraction));
-            low[j] = R5_IN_ORDER((uint32_t)operand[j] * (uint32_t)terms[j].value);
-        }
-        if (j > 0) {
-            quotient = accumulate(quotient, high[j - 1], j - 1);
-            sum = accumulate(sum, low[j - 1], j - 1);
-        }
+    for (int j = 0; j < count; j++) {
+        int32_t operand = next;
+        if (j + 1 < count)
+            next = R5_IN_ORDER(x[-j - 1]);
+        uint32_t high = R5_IN_ORDER((uint32_t)high_product(operand, terms[j].fraction));
+        if (j > 0)
+            sum = accumulate(sum, low, j - 1);
+        low = R5_IN_ORDER((uint32_t)operand * (uint32_t)terms[j].value);
+        quotient = accumulate(quotient, high, j);
     }
-    return (int32_t)(sum - quotient * (uint32_t)prime);
+    quotient = R5_IN_ORDER(quotient * (uint32_t)prime);
+    return (int32_t)(sum + low - quotient);
 }
 
 /* Both products are poly = poly * factor modulo x^count - y, where each has one term in each of

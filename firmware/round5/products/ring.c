@@ -4,7 +4,7 @@
  * and the secret. The public vector is repeated to fill a longer transform. All but the first
  * d - 1 coefficients of that product are then coefficients of c, starting wherever we like.
  *
- * The few just before those are wrong in only a few terms, which wrapped round the transform's end.
+ * The coefficients just before those are wrong in only a few terms, which have wrapped round.
  * Mending them can cost less than a longer transform. */
 #include "../../common/secret.h"
 #include "../editions/edition.h"
@@ -38,8 +38,9 @@ R5_NOINLINE static unsigned rows_for(const r5_params *p, size_t count) {
     return rows < NTT_MIN_ROWS ? NTT_MIN_ROWS : (unsigned)rows;
 }
 
-/* Mends the product's `count` coefficients before d - 1. Each took the last few values of `work`
- * for the ones that come before its first, which is the public vector's value at `first`. */
+/* Mends the product's `count` coefficients before d - 1. The transform was loaded from the public
+ * vector's value at `first` on. These coefficients wanted some of the values before that one, and
+ * took those at the transform's end instead. Only the secret's last few coefficients met them. */
 R5_NOINLINE static void mend(const ring_product *ring, size_t first, size_t count) {
     size_t d = ring->p->d, length = ring->work.rows * NTT_POINT_COUNT;
     size_t wanted = first, taken = (first + length) % (d + 1);
@@ -84,15 +85,14 @@ R5_NOINLINE static void write_batch(r5_writer *writer, r5_polynomial product, si
     r5_write(writer, batch, count, rounding);
 }
 
-/* Writes B or U: each of c_0, c_1, ... less c_d, which reduces the product modulo 1 + x + ... +
- * x^d.
- */
+/* Writes B or U. Taking c_d from each coefficient reduces the product mod 1 + x + ... + x^d. */
 static r5_status write_rounded_product(const ring_product *ring, r5_writer *writer,
                                        const uint8_t *sigma, uint16_t rounding_constant) {
     const r5_params *p = ring->p;
     r5_status status = r5_expand_uniform(p, ring->values, p->d, sigma);
     size_t end = ring->work.rows * NTT_POINT_COUNT, at = convolve(ring, p->d, p->d + 1u, p->q_bits);
-    r5_rounding rounding = r5_round_to_p(p, (uint16_t)(rounding_constant - read_one(ring, at++)));
+    uint16_t c_d = read_one(ring, at++);
+    r5_rounding rounding = r5_round_to_p(p, (uint16_t)(rounding_constant - c_d));
     for (size_t done = 0, count; done < p->d; done += count, at += count) {
         if (at == end)
             at = convolve(ring, done, p->d - done, p->q_bits);
@@ -108,7 +108,9 @@ static void make_mask(const ring_product *ring, uint16_t *mask, const uint8_t *p
     const r5_params *p = ring->p;
     r5_unpack(ring->values, packed, (r5_slice){0, 1, p->d}, p->p_bits);
     bool reduced = !p->f || MIRRORED;
-    size_t index = MIRRORED ? (size_t)(p->d - p->mu) : reduced ? p->d : 0;
+    size_t index = reduced ? p->d : 0;
+    if (MIRRORED)
+        index -= p->mu;
     size_t at = convolve(ring, index, p->mu + 1u, p->p_bits);
     r5_ntt_read(mask, ring->work, at + !MIRRORED, p->mu);
     if (reduced) {
@@ -170,8 +172,7 @@ R5_NOINLINE static r5_status multiply_secret(const r5_params *p, r5_secret_kind 
                                              const uint8_t *seed, const wanted_products *wanted) {
     r5_ternary secret;
     r5_status status = r5_expand_secret(p, &secret, kind, seed, 0);
-    status |= multiply(p, &secret, wanted);
-    return status;
+    return status | multiply(p, &secret, wanted);
 }
 
 r5_status r5_ring_keygen(const r5_params *p, uint8_t *pk, const uint8_t *seed) {

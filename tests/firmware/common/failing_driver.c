@@ -1,6 +1,7 @@
 /* Stands in for the coprocessor's driver. Its sponges give noise, and one chosen call fails. */
 #include "r5cop.h"
 
+uint32_t mock_registers[16];
 uint32_t r5cop_engines;
 unsigned calls_made, failing_call;
 

@@ -1,6 +1,7 @@
 """What the library makes of a back end that fails or declines, on the host with a mock driver."""
 
 import ctypes
+import itertools
 import random
 from pathlib import Path
 
@@ -26,7 +27,8 @@ def ones(_context, out, length):
 
 
 def load(params, *flags):
-    headers = driver_header() | header("r5_platform.h", ["#define R5_COPROCESSOR_BASE 0"])
+    platform = ["extern uint32_t mock_registers[];", "#define R5_COPROCESSOR_BASE mock_registers"]
+    headers = driver_header() | header("r5_platform.h", platform)
     folder = cached("mock-driver", headers.values(), lambda into: write_headers(into, headers))
     flags = ["-O1", "-Wno-unused-parameter", library.WITH_COPROCESSOR, *flags]
     flags += [f"-I{folder}", f"-I{ROOT / 'drivers'}"]
@@ -86,6 +88,21 @@ def test_whichever_hash_fails_the_call_fails_and_gives_zeros(edition, name):
             # Sampling a matrix's offsets takes more or fewer calls, as the noise has it.
             if calls_made.value >= failing:
                 assert result == (Status.HARDWARE, False), (operation[0], failing)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_kem_call_waits_once_for_its_program_and_gives_its_verdict(fails):
+    params = set_named("R5ND_1CCA_5d")
+    mocked = load(params)
+    mocked.r5_init(0xFF)
+    calls_made = ctypes.c_uint.in_dll(mocked, "calls_made")
+    ctypes.c_uint.in_dll(mocked, "failing_call").value = fails
+    for function, lengths, inputs in itertools.islice(operations(params), 3):
+        calls_made.value = 0
+        outputs = [ctypes.create_string_buffer(b"\1" * length, length) for length in lengths]
+        status = mocked[function](params.number, *outputs, *inputs)
+        assert (status, calls_made.value) == (Status.HARDWARE if fails else Status.OK, 1), function
+        assert {byte for output in outputs for byte in output.raw} == {0 if fails else 1}, function
 
 
 def test_without_the_fallback_a_declined_job_is_an_error():

@@ -30,7 +30,8 @@ def test_sampler(params):
 
 
 def test_the_prime_holds_every_coefficient():
-    assert all(p.h // 2 * (2**p.q_bits - 1) < NTT_PRIME // 2 for p in SETS.values())
+    mending = 2**15
+    assert all(p.h // 2 * (2**p.q_bits - 1) + mending < NTT_PRIME // 2 for p in SETS.values())
 
 
 @pytest.mark.parametrize("prepare_secret", [0, 1])
