@@ -14,4 +14,5 @@ void impatient_use(volatile uint32_t *other) {
 #define r5cop_init impatient_init
 #define r5cop_run impatient_run
 #define r5cop_wait impatient_wait
+int impatient_wait(void);
 #include "../../drivers/r5cop.c"
