@@ -1,7 +1,7 @@
 /* The back end: all that the library may hand to the coprocessor.
  *
- * Each function returns R5_OK, R5_ERROR_HARDWARE, or R5_DECLINED if the engines for the job are
- * missing or not allowed. It has then done nothing, and the caller does the job in C:
+ * Each function returns R5_OK or R5_RUNNING, R5_ERROR_HARDWARE, or R5_DECLINED if the engines for
+ * the job are missing or not allowed. It has then done nothing, and the caller does the job in C:
  *
  *     r5_status status = r5_backend_decaps(set, ss, ct, sk);
  *     if (r5_use_fallback(&status))

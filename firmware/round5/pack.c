@@ -16,8 +16,7 @@ R5_INLINE uint32_t rounded(uint32_t value, r5_rounding rounding) {
     return low_bits((value + rounding.add) >> rounding.shift, rounding.bits);
 }
 
-/* Packs into `out`, which is the writer's or stands in for it. Returns the end of the whole bytes.
- */
+/* Packs into `out`, which is the writer's or stands in for it. Returns where it stopped. */
 R5_NOINLINE static uint8_t *pack(r5_writer *writer, uint8_t *out, const uint16_t *values,
                                  size_t count, r5_rounding rounding) {
     const uint16_t *end = values + count;
@@ -27,10 +26,10 @@ R5_NOINLINE static uint8_t *pack(r5_writer *writer, uint8_t *out, const uint16_t
      * overwrite those that were not complete. */
     size_t bytes = (pending_bits + count * bits) / 8;
     for (const uint8_t *limit = out + (bytes > 2 ? bytes - 2 : 0); out < limit;) {
-        uint32_t first = R5_IN_ORDER((uint32_t)values[0]),
-                 second = R5_IN_ORDER((uint32_t)values[1]);
-        uint32_t second_at = R5_IN_ORDER(pending_bits + bits),
-                 total = R5_IN_ORDER(second_at + bits);
+        uint32_t first = R5_IN_ORDER((uint32_t)values[0]);
+        uint32_t second = R5_IN_ORDER((uint32_t)values[1]);
+        uint32_t second_at = R5_IN_ORDER(pending_bits + bits);
+        uint32_t total = R5_IN_ORDER(second_at + bits);
         first = R5_IN_ORDER((first + rounding.add) >> rounding.shift);
         second = R5_IN_ORDER((second + rounding.add) >> rounding.shift);
         first = R5_IN_ORDER((first & mask) << pending_bits);
@@ -90,8 +89,7 @@ R5_NOINLINE void r5_unpack(uint16_t *values, const uint8_t *packed, r5_slice sli
     size_t at = slice.first * bits, step = slice.step * bits;
     uint16_t *end = values + slice.count;
     /* This loop reads four bytes at a time, which hold two values if they are adjacent. Otherwise
-     * the next pass overwrites the second. It stops short, so as not to read past the last value.
-     */
+     * the next pass overwrites the second. It stops before it would read past the last value. */
     size_t per_pass = slice.step == 1 ? 2 : 1, end_bit = at + slice.count * step;
     size_t limit = end_bit > step + 32 ? end_bit - step - 32 : 0;
     uint32_t mask = low_bits(UINT32_MAX, bits);

@@ -55,7 +55,7 @@ void random_discard(void) {
 }
 
 /* This runs inside the timed call, so it copies words. The library draws into the request buffer or
- * onto the stack, and `out` is word-aligned either way. */
+ * onto the stack, and `out` is word-aligned either way. No draw is empty. */
 R5_LINE_ALIGNED int random_take(void *context, uint8_t *out, size_t length) {
     (void)context;
     const uint32_t *from = prepared.next, *end = from + length / 4;
