@@ -2,6 +2,8 @@
 #ifndef R5_COMPILER_H
 #define R5_COMPILER_H
 
+#include <stdint.h>
+
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "the library needs a little-endian processor"
 #endif
@@ -26,6 +28,8 @@
 #endif
 /* Keeps the code that this guards off the cache lines of the usual path. */
 #define R5_RARELY(condition) __builtin_expect(!!(condition), 0)
+/* Starts a function on a line of the SoC's instruction cache, so that it needs the fewest. */
+#define R5_LINE_ALIGNED __attribute__((aligned(32)))
 /* For a status that a caller must not drop. */
 #define R5_MUST_USE __attribute__((warn_unused_result))
 #define R5_UNROLL _Pragma("GCC unroll 64")
@@ -40,6 +44,9 @@
         __asm__ volatile("" : "+r"(ordered_));                                                     \
         ordered_;                                                                                  \
     })
+
+/* For reading or writing aligned words of memory that has another type. */
+typedef uint32_t __attribute__((may_alias)) r5_any_word;
 
 #define R5_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define R5_DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))

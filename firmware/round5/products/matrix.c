@@ -4,6 +4,7 @@
 
 #include "../../common/secret.h"
 #include "../editions/columns.h"
+#include "dot_product.h"
 #include "ntt.h"
 #include "products.h"
 
@@ -11,7 +12,8 @@
 
 typedef struct {
     r5_ntt_row a[ROWS], work[ROWS];
-    uint16_t values[R5_OFFSET_RANGE], offsets[R5_MAX_D];
+    /* The other way round, values[i] and offsets[i] would share a line of a 4 KiB cache. */
+    uint16_t offsets[R5_MAX_D], values[R5_OFFSET_RANGE];
 } matrix;
 
 /* Draws d distinct offsets. They are public. */
@@ -41,8 +43,7 @@ static r5_status expand_matrix(const r5_params *p, matrix *m, const uint8_t *sig
     r5_polynomial a = {m->a, ROWS};
     r5_status status = expand_offsets(p, m->offsets, sigma);
     status |= r5_expand_uniform(p, m->values, R5_OFFSET_RANGE, sigma);
-    r5_ntt_load_periodic(a, m->values, R5_OFFSET_RANGE, 0, p->q_bits);
-    r5_ntt_prepare(a);
+    r5_ntt_load_periodic(a, R5_NTT_FACTOR, m->values, R5_OFFSET_RANGE, 0, p->q_bits);
     return status;
 }
 
@@ -57,6 +58,7 @@ static r5_polynomial correlate(const r5_params *p, matrix *m, const r5_ternary *
         unsigned reversed = (0u - (places ? places[i] : i)) % R5_OFFSET_RANGE;
         m->work[reversed % ROWS][reversed / ROWS] = (int16_t)m->values[i];
     }
+    r5_ntt_transform_operand(work);
     r5_ntt_multiply(work, (r5_polynomial){m->a, ROWS});
     return work;
 }
@@ -104,24 +106,11 @@ R5_NOINLINE static r5_status write_u(const r5_params *p, r5_writer *u, const r5_
     return status;
 }
 
-R5_NOINLINE static uint16_t dot_product(const uint16_t *a, const uint16_t *b, size_t length) {
-    uint32_t sum = 0;
-    size_t i = 0;
-    for (; i + 8 <= length; i += 8) {
-        R5_UNROLL
-        for (size_t j = i; j < i + 8; j++)
-            sum += (uint32_t)a[j] * b[j];
-    }
-    for (; i < length; i++)
-        sum += (uint32_t)a[i] * b[i];
-    return (uint16_t)sum;
-}
-
 /* The mask's values for column l of B or S: its dot products with the m_bar vectors of R or U. */
 static void mask_column(const r5_params *p, uint16_t *mask, size_t l, const uint16_t *column,
                         const uint16_t *vectors) {
     for (size_t k = 0; k < p->m_bar && l * p->m_bar + k < p->mu; k++)
-        mask[l * p->m_bar + k] = dot_product(column, vectors + k * p->d, p->d);
+        mask[l * p->m_bar + k] = r5_dot_product(column, vectors + k * p->d, p->d);
 }
 
 R5_NOINLINE static void encrypting_mask(const r5_params *p, uint16_t *mask, const r5_ternary *r,

@@ -1,6 +1,7 @@
 /* Stands in for the coprocessor's driver. Its sponges give noise, and one chosen call fails. */
 #include "r5cop.h"
 
+uint32_t mock_registers[16];
 uint32_t r5cop_engines;
 unsigned calls_made, failing_call;
 
@@ -15,6 +16,10 @@ static int answer(void *out, size_t length) {
 
 void r5cop_init(uint32_t allowed_engines) {
     r5cop_engines = allowed_engines;
+}
+
+int r5cop_wait(void) {
+    return answer(NULL, 0);
 }
 
 int r5cop_run(const uint32_t *program, unsigned entry) {
