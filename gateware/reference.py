@@ -27,6 +27,8 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator
 
 
 def _bits(first: int, count: int) -> str:
+    if not count:
+        return "none"
     return f"{first}–{first + count - 1}" if count > 1 else str(first)
 
 

@@ -48,9 +48,12 @@ R5_INLINE void r5_backend_start(const r5_set_row *set, unsigned program) {
     r5_leave(R5_OK);
 }
 
-/* Waits for the end of a program that was left R5_RUNNING. */
+/* Waits for the end of a program that was left R5_RUNNING. It may have refused a key. */
 R5_INLINE r5_status r5_backend_wait(void) {
-    return r5_status_of_driver(r5cop_wait());
+    int result = r5cop_wait();
+    if (R5_RARELY(result))
+        return result == R5COP_STATUS_REJECTED ? R5_ERROR_MALFORMED : R5_ERROR_HARDWARE;
+    return R5_OK;
 }
 
 /* The set's programs, as backend.py describes them. The scheme has drawn the random bytes, into

@@ -9,6 +9,7 @@ class Operation(IntEnum):
     KEYPAIR = 0
     ENCAPS = 1
     DECAPS = 2
+    """These two may stop as REJECTED, which says that the key is malformed."""
     SEAL = 3
     """Derives the cipher's key from a shared secret, and encrypts a whole message."""
     UNSEAL = 4

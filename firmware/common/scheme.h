@@ -2,7 +2,8 @@
  *
  * The public calls have found the set and refused overlapping buffers before they come here, and
  * afterwards they zero the outputs of a failed call and clear the registers. The scheme wipes what
- * it put on the stack. It writes `ss` last, since that may lie over an input. */
+ * it put on the stack. It writes `ss` last, since that may lie over an input.
+ * Key generation and decapsulation may pass on the back end's R5_RUNNING; see backend.h. */
 #ifndef R5_SCHEME_H
 #define R5_SCHEME_H
 
