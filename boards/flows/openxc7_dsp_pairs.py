@@ -6,6 +6,9 @@ A tile has two DSPs, and the router uses the upper one only at the end of a casc
 cascade of a row of DSPs that begins with an addition, as the multiplier's do. So where one DSP's
 output P goes only to the input C of the next, this moves it to their dedicated wires.
 
+Where Yosys does make a cascade, it ties two unused cascade inputs to zero. The router cannot reach
+those, so they are left open.
+
 This file is copied into a project folder, so it imports nothing of r5soc and suits any Python 3.
 """
 
@@ -72,9 +75,17 @@ def pair_dsps(module: dict[str, Any]) -> int:
     return pairs
 
 
+def open_unused_cascade_inputs(module: dict[str, Any]) -> None:
+    for cell in module["cells"].values():
+        for port in "CARRYCASCIN", "MULTSIGNIN":
+            if cell["connections"].get(port) == ["0"]:
+                del cell["connections"][port], cell["port_directions"][port]
+
+
 def main(synthesized: str, paired: str) -> None:
     netlist = json.loads(Path(synthesized).read_text())
     (top,) = (each for each in netlist["modules"].values() if "top" in each["attributes"])
+    open_unused_cascade_inputs(top)
     print(f"Joined {pair_dsps(top)} pairs of DSPs.")
     Path(paired).write_text(json.dumps(netlist))
 
