@@ -83,7 +83,7 @@ class Program:
 
     @contextmanager
     def shared(self) -> Iterator[None]:
-        """Makes the body a subroutine, if the image has it more than once.
+        """Makes the body a subroutine, if that makes the image smaller.
 
         A jump costs nothing while the mover is busy, so a body should end with a move.
         """
@@ -190,6 +190,16 @@ def _shared_bodies(items: Sequence[_Item]) -> Iterator[_Shared]:
             yield from _shared_bodies(item.body)
 
 
+def _length(items: Sequence[_Item]) -> int:
+    """In words, with nothing shared and about right for a loop."""
+    return sum(1 if isinstance(item, int) else _length(item.body) for item in items)
+
+
+def _saves_words(shared: _Shared, uses: int) -> bool:
+    """A subroutine costs a RETURN, and a CALL for each use."""
+    return (uses - 1) * _length(shared.body) > uses + 1
+
+
 def link(programs: Sequence[Program]) -> Image:
     """Lays out the subroutines and then the distinct programs, each followed by END."""
     words: list[int] = []
@@ -217,7 +227,7 @@ def link(programs: Sequence[Program]) -> Image:
     bodies = dict.fromkeys(tuple(program.items) for program in programs)
     uses = Counter(shared for body in bodies for shared in _shared_bodies(body))
     subroutines = {}
-    for shared in (shared for shared, count in uses.items() if count > 1):
+    for shared in (shared for shared, count in uses.items() if _saves_words(shared, count)):
         subroutines[shared] = len(words)
         lay_out(shared.body, {})  # Calls do not nest, so what it shares in turn is copied in.
         add(commands.RETURN)

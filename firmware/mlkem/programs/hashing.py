@@ -17,7 +17,9 @@ SEED_FIELDS = 8 * SEED_BYTES // WIDE
 
 
 def copy_seed(program: Program, place: Place, sinks: int, *, close: bool = False) -> None:
-    program.copy(place, sinks, SEED_BYTES, width=WIDE, close=close)
+    program.read(place, WIDE)
+    with program.shared():
+        program.move(Source.MEMORY, sinks, SEED_FIELDS, WIDE, close=close)
 
 
 def begin(program: Program, rate_lanes: int, seed: Place, **output: int) -> None:
@@ -31,14 +33,32 @@ def begin(program: Program, rate_lanes: int, seed: Place, **output: int) -> None
 def take_seeds(program: Program, place: Place, count: int = 1) -> None:
     """Writes the next 32 bytes of a hash, `count` times."""
     program.write(place)
-    program.move(Source.SPONGE, Sink.MEMORY, count * SEED_FIELDS, WIDE, close=True)
+    with program.shared():
+        program.move(Source.SPONGE, Sink.MEMORY, count * SEED_FIELDS, WIDE, close=True)
 
 
-def draw_noise(program: Program, seed: Place, eta: int, nonce: int) -> None:
-    """SamplePolyCBD of PRF(seed, nonce)."""
+def _close_with_loop_index(program: Program) -> None:
+    index_and_suffix = {"index": isa.LoopIndex.INNER, "value": SHAKE_SUFFIX[0] << 8}
+    program.emit(isa.LITERAL, last_bit=15, close=True, **index_and_suffix)
+
+
+def draw_noise(program: Program, seed: Place, eta: int, nonce: int | None = None) -> None:
+    """SamplePolyCBD of PRF(seed, nonce). With no nonce, that is the loop's index."""
     begin(program, SHAKE256_LANES, seed, queued_words=2 * eta * COEFFICIENTS // WORD_BITS)
-    program.absorb(bytes([nonce]) + SHAKE_SUFFIX, close=True)
+    if nonce is None:
+        _close_with_loop_index(program)
+    else:
+        program.absorb(bytes([nonce]) + SHAKE_SUFFIX, close=True)
     program.emit(isa.DRAW, distribution=Distribution(eta))
+
+
+def draw_matrix_column(program: Program, rho: Place, column: int, k: int) -> None:
+    """SampleNTT for each entry of that column of A."""
+    with program.repeat(k):
+        begin(program, BLOCK_LANES, rho, endless=True)
+        program.absorb(bytes([column]))
+        _close_with_loop_index(program)
+        program.emit(isa.DRAW, distribution=Distribution.UNIFORM)
 
 
 def draw_matrix_entry(program: Program, rho: Place, row: int, column: int) -> None:

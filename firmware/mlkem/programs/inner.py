@@ -4,6 +4,9 @@ A polynomial passes the mover just after an entry of the matrix has been asked f
 has that hash and the one before it to work on.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 from ....gateware import isa
 from ....gateware.assembler import Place, Program
 from ....gateware.isa import Sink, Source, Store
@@ -17,7 +20,7 @@ from ....gateware.units.ntt.commands import (
     Supply,
 )
 from ..parameters import POLY_BYTES, MlKemSet, N
-from .hashing import draw_matrix_entry, draw_noise
+from .hashing import draw_matrix_column, draw_matrix_entry, draw_noise
 
 # The vector that multiplies the matrix is in the even registers, and sums are in the odd ones.
 _VECTOR, _SUMS, _SPARE = (0, 2, 4, 6), (1, 3, 5, 7), 8
@@ -73,11 +76,13 @@ class InnerScheme:
     def begin_encrypting(self, r: Place) -> None:
         """Algorithm 14, lines 9 to 12 and 18. Before or after this, the caller loads t."""
         self._transform_vector(Supply.NOISE, Factor.ONE_128TH)
-        for nonce in range(self._params.k):
-            draw_noise(self._program, r, self._params.eta1, nonce)
+        with self._program.repeat(self._params.k):
+            draw_noise(self._program, r, self._params.eta1)
 
-    def encrypt(self, ek: Place, message: Place, r: Place, ct: Place, *, compare: bool) -> None:
-        """The rest of algorithm 14. It ends by wiping the unit.
+    def encrypt(
+        self, ek: Place, message: Place, r: Place, ct: Place, *, compare: bool
+    ) -> Callable[[], None]:
+        """The rest of algorithm 14, but for the last row of u. Returns what sends that out.
 
         With `compare` it writes nothing, and sets MISMATCH if `ct` does not hold the ciphertext.
         v comes first, since it needs no part of the matrix.
@@ -99,11 +104,11 @@ class InnerScheme:
         draw_noise(program, r, _ETA2, 2 * k)
         for row in range(k):
             sum_up(Supply.MATRIX, params.du)
-            for column in range(k):
-                draw_matrix_entry(program, self._rho(ek), column, row)
+            draw_matrix_column(program, self._rho(ek), row, k)  # A is transposed here.
             # By now the processor has finished with the row before the last.
             if row == 0:
-                self.load(message, 1, _MESSAGE_BITS)
+                with program.shared():
+                    self.load(message, 1, _MESSAGE_BITS)
             elif row == 1:
                 put(ct + params.u_bytes, params.dv)
                 program.wipe(Store.DECODED, DECODED_ENTRIES)
@@ -111,8 +116,7 @@ class InnerScheme:
                 put_u(row - 2)
             draw_noise(program, r, _ETA2, k + row)
         put_u(k - 2)
-        self.forget()
-        put_u(k - 1)
+        return partial(put_u, k - 1)
 
     def decrypt(self, s: Place, ct: Place) -> None:
         """Algorithm 15. It also gives the ciphertext to the sponge."""
@@ -172,8 +176,10 @@ class InnerScheme:
 
     def _write(self, place: Place, bits: int) -> None:
         self._program.write(place)
-        self._program.move(Source.POLYNOMIAL, Sink.MEMORY, FIELDS, 2 * bits, close=True)
+        with self._program.shared():
+            self._program.move(Source.POLYNOMIAL, Sink.MEMORY, FIELDS, 2 * bits, close=True)
 
     def _compare(self, place: Place, bits: int) -> None:
         self._program.read(place, 2 * bits)
-        self._program.move(Source.POLYNOMIAL, Sink.MISMATCH, FIELDS, 2 * bits, xor_memory=True)
+        with self._program.shared():
+            self._program.move(Source.POLYNOMIAL, Sink.MISMATCH, FIELDS, 2 * bits, xor_memory=True)

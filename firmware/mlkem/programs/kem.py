@@ -28,10 +28,6 @@ PK, SK, CT, SS, EXTRA = map(Place, KemPointer)
 _SEEDS = [Place(isa.VAULT_POINTER) + i * SEED_BYTES for i in range(4)]
 
 
-def _forget_seeds(program: Program, count: int) -> None:
-    program.wipe(Store.VAULT, count * VAULT_WORDS // len(_SEEDS))
-
-
 def _hash_and_load_key(program: Program, inner: InnerScheme, params: MlKemSet, ek: Place) -> None:
     """Leaves H(ek) as the sponge's output, and t with the NTT unit."""
     program.emit(isa.SPONGE, rate_lanes=H_LANES)
@@ -43,9 +39,11 @@ def _hash_and_load_key(program: Program, inner: InnerScheme, params: MlKemSet, e
 def _derive_key_and_r(program: Program, message: Place, key_hash: Place, key: Place) -> None:
     """(K, r) = G(m ‖ H(ek))."""
     begin(program, G_LANES, message)
-    copy_seed(program, key_hash, Sink.SPONGE)
-    program.absorb(SHA3_SUFFIX, close=True)
-    take_seeds(program, key, 2)
+    program.read(key_hash, WIDE)
+    with program.shared():
+        program.move(Source.MEMORY, Sink.SPONGE, SEED_FIELDS, WIDE)
+        program.absorb(SHA3_SUFFIX, close=True)
+        take_seeds(program, key, 2)
 
 
 def keypair(params: MlKemSet) -> Program:
@@ -77,16 +75,19 @@ def encaps(params: MlKemSet) -> Program:
     inner = InnerScheme(program, params)
 
     _hash_and_load_key(program, inner, params, PK)
-    program.move(Source.UNREDUCED, Sink.MISMATCH, 1, 1)
-    program.emit(isa.VERIFY)
-    take_seeds(program, key)
-    _derive_key_and_r(program, EXTRA, key, key)
+    with program.shared():
+        program.move(Source.UNREDUCED, Sink.MISMATCH, 1, 1)
+        program.emit(isa.VERIFY)
+        take_seeds(program, key)
+        _derive_key_and_r(program, EXTRA, key, key)
 
     inner.begin_encrypting(r)
-    inner.encrypt(PK, EXTRA, r, CT, compare=False)
-    program.write(SS)
-    copy_seed(program, key, Sink.MEMORY, close=True)
-    _forget_seeds(program, 2)
+    write_last_row = inner.encrypt(PK, EXTRA, r, CT, compare=False)
+    with program.shared():
+        program.write(SS)
+        copy_seed(program, key, Sink.MEMORY, close=True)
+    inner.forget(Store.VAULT)
+    write_last_row()
     return program
 
 
@@ -101,9 +102,10 @@ def decaps(params: MlKemSet) -> Program:
     # Decrypt m. Meanwhile `secret` becomes J(z ‖ c), the secret of a rejected ciphertext.
     begin(program, SHAKE256_LANES, z)
     inner.decrypt(SK, CT)
-    program.absorb(SHAKE_SUFFIX, close=True)
-    inner.take_message(message)
-    take_seeds(program, secret)
+    with program.shared():
+        program.absorb(SHAKE_SUFFIX, close=True)
+        inner.take_message(message)
+        take_seeds(program, secret)
     _derive_key_and_r(program, message, key_hash, key)
 
     # Encrypt m again and compare.
@@ -112,7 +114,9 @@ def decaps(params: MlKemSet) -> Program:
     program.read(key_hash, WIDE)
     program.move(Source.SPONGE, Sink.MISMATCH, SEED_FIELDS, WIDE, xor_memory=True)
     program.emit(isa.VERIFY)
-    inner.encrypt(ek, message, r, CT, compare=True)
+    compare_last_row = inner.encrypt(ek, message, r, CT, compare=True)
+    inner.forget()
+    compare_last_row()
 
     # K replaces `secret` only if nothing differed. The copy takes the same time either way.
     with program.shared():
@@ -120,5 +124,5 @@ def decaps(params: MlKemSet) -> Program:
         copy_seed(program, key, Sink.MEMORY, close=True)
         program.write(SS)
         copy_seed(program, secret, Sink.MEMORY, close=True)
-    _forget_seeds(program, len(_SEEDS))
+        program.wipe(Store.VAULT, VAULT_WORDS)
     return program

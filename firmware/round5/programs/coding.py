@@ -79,8 +79,9 @@ class Coding:
         """Puts it in the codeword store, which works out its parity."""
         program, params = self._program, self._params
         program.read(message, 1)
-        self.codeword(CodewordMode.LOAD, 1)
-        program.move(Source.MEMORY, Sink.CODEWORD, 8 * params.kappa, 1)
+        with program.shared():
+            self.codeword(CodewordMode.LOAD, 1)
+            program.move(Source.MEMORY, Sink.CODEWORD, 8 * params.kappa, 1)
 
     def hide_message(self, v: Place, *, compare: bool) -> None:
         """Makes v from the loaded message and the mask, which is under way (algorithm 2)."""

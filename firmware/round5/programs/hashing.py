@@ -22,7 +22,11 @@ class Hashes(ABC):
 
     @abstractmethod
     def _start(self, label: str, queued_words: int) -> None:
-        """Starts the sponge, and absorbs whatever comes before the seed."""
+        """Starts the sponge."""
+
+    @abstractmethod
+    def _absorb_prefix(self, label: str) -> None:
+        """Absorbs whatever comes before the seed."""
 
     @abstractmethod
     def begin_item(self, length: int) -> None:
@@ -60,8 +64,12 @@ class Hashes(ABC):
             program.read(seed)
         with program.shared():
             self._start(label, queued_words)
+            self._absorb_prefix(label)
             if seed:
-                program.move(Source.MEMORY, Sink.SPONGE, self._params.kappa // 2)
+                self._absorb_seed()
+
+    def _absorb_seed(self) -> None:
+        self._program.move(Source.MEMORY, Sink.SPONGE, self._params.kappa // 2)
 
     def add(self, item: Place, length: int) -> None:
         with self._program.shared():
@@ -69,12 +77,17 @@ class Hashes(ABC):
             self._program.copy(item, Sink.SPONGE, length, paired=True)
 
     def finish(self, output: Place, length: int) -> None:
-        self.close(length)
-        self.take(output, length)
+        self._program.write(output)
+        with self._program.shared():
+            self.close(length)
+            self._squeeze(length)
 
     def take(self, output: Place, length: int) -> None:
         """Writes the output of a hash that has been closed."""
         self._program.write(output)
+        self._squeeze(length)
+
+    def _squeeze(self, length: int) -> None:
         self._program.move(Source.SPONGE, Sink.MEMORY, length // 2, close=True)
 
     def offsets(self, sigma: Place) -> None:

@@ -80,9 +80,10 @@ def _cca_encaps(params: Round5Set) -> Program:
         hashes.begin("HCCAKEM", key)
         hashes.begin_item(params.ct_bytes)
     program.write(CT + (params.ct_bytes - kappa))
-    program.copy(g, Sink.MEMORY | Sink.SPONGE, kappa, close=True)
-    program.wipe(Store.VAULT, 3 * kappa // _VAULT_WORD_BYTES)
-    hashes.finish(SS, kappa)
+    with program.shared():
+        program.copy(g, Sink.MEMORY | Sink.SPONGE, kappa, close=True)
+        program.wipe(Store.VAULT, 3 * kappa // _VAULT_WORD_BYTES)
+        hashes.finish(SS, kappa)
     return program
 
 
@@ -95,23 +96,25 @@ def _cca_decaps(params: Round5Set) -> Program:
 
     def hash_ciphertext(prefix: Place) -> None:
         hashes.begin("HCCAKEM", prefix)
-        hashes.add(CT, params.ct_bytes)
-        hashes.close(kappa)
+        with program.shared():
+            hashes.add(CT, params.ct_bytes)
+            hashes.close(kappa)
 
     # Decrypt m. Meanwhile `secret` becomes H(y, ct), the secret of a rejected ciphertext.
     with inner.decrypt(SK, CT):
         hash_ciphertext(y)
-        hashes.take(secret, kappa)
-        hashes.begin("GCCAKEM", None)
-        program.write(message)
+        with program.shared():
+            hashes.take(secret, kappa)
+            hashes.begin("GCCAKEM", None)
+            program.write(message)
     program.move(Source.CODEWORD, Sink.SPONGE | Sink.MEMORY, 8 * kappa, 1, close=True)
     inner.forget_message()
 
     # (L, g, rho) = G(m, pk). L and rho are kept, and g is compared with the ciphertext's end.
     hashes.add(pk, params.pk_bytes)
-    hashes.close(3 * kappa)
     program.read(CT + (params.ct_bytes - kappa))
     with program.shared():
+        hashes.close(3 * kappa)
         program.write(key)
         program.move(Source.SPONGE, Sink.MEMORY, kappa // 2)
         program.move(Source.SPONGE, Sink.MISMATCH, kappa // 2, xor_memory=True)
@@ -127,5 +130,5 @@ def _cca_decaps(params: Round5Set) -> Program:
         program.move(Source.SPONGE, Sink.MEMORY, kappa // 2, close=True)
         program.write(SS)
         program.copy(secret, Sink.MEMORY, kappa, close=True)
-    program.wipe(Store.VAULT, 4 * kappa // _VAULT_WORD_BYTES)
+        program.wipe(Store.VAULT, 4 * kappa // _VAULT_WORD_BYTES)
     return program

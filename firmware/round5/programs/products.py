@@ -60,8 +60,9 @@ class Products:
         """Takes in the other party's B or U, of a ring set."""
         program, params = self._program, self._params
         program.read(peer, params.p_bits, paired=True)
-        program.emit(isa.OPERAND, bank=_PEER_BANK)
-        program.move(Source.MEMORY, Sink.OPERAND, params.d, params.p_bits, paired=True)
+        with program.shared():
+            program.emit(isa.OPERAND, bank=_PEER_BANK)
+            program.move(Source.MEMORY, Sink.OPERAND, params.d, params.p_bits, paired=True)
 
     def ring_mask(self, *, forget: bool) -> None:
         """Starts the mask of a ring set, from what `load_peer` took in."""

@@ -59,17 +59,19 @@ class ShakeHashes(_StreamHashes):
 
     _suffix = b"\x1f"
 
+    @property
+    def _rate(self) -> int:
+        return 168 if self._params.kappa == 16 and self._params.edition == "2019" else 136
+
     def _start(self, label: str, queued_words: int) -> None:
-        program, params = self._program, self._params
-        rate = 168 if params.kappa == 16 and params.edition == "2019" else 136
-        program.emit(
-            isa.SPONGE, start=SpongeStart.ZERO, queued_words=queued_words, rate_lanes=rate // 8
-        )
+        self._program.emit(isa.SPONGE, queued_words=queued_words, rate_lanes=self._rate // 8)
+
+    def _absorb_prefix(self, label: str) -> None:
         if label == "APermutation":
             # cSHAKE's first block: the rate, an empty name and 16 bits, as SP 800-185 encodes them.
-            block = bytes([1, rate, 1, 0, 1, 16]) + _OFFSETS_CUSTOMIZATION
-            program.absorb(block)
-            program.move(Source.ZERO, Sink.SPONGE, (rate - len(block)) // 2)
+            block = bytes([1, self._rate, 1, 0, 1, 16]) + _OFFSETS_CUSTOMIZATION
+            self._program.absorb(block)
+            self._program.move(Source.ZERO, Sink.SPONGE, (self._rate - len(block)) // 2)
 
     def _close_offsets(self) -> None:
         self._program.absorb(CSHAKE_SUFFIX, close=True)
@@ -80,14 +82,18 @@ class SneikHashes(_StreamHashes):
 
     _suffix = b"\x01"
 
-    def _start(self, label: str, queued_words: int) -> None:
-        program, kappa = self._program, self._params.kappa
+    def _setup(self, label: str) -> dict[str, int]:
+        kappa = self._params.kappa
         if label in ("GCCAKEM", "HCCAKEM"):
             rate, rounds = (32, 6) if kappa == 16 else (16, 8)
         else:
             rate, rounds = {16: (48, 3), 24: (40, 4), 32: (32, 5)}[kappa]
-        setup = {"rate_lanes": rate // 8, "rounds": rounds, "domain": _SNEIK_HASH_DOMAIN}
-        program.emit(isa.SPONGE, start=SpongeStart.ZERO, queued_words=queued_words, **setup)
+        return {"rate_lanes": rate // 8, "rounds": rounds, "domain": _SNEIK_HASH_DOMAIN}
+
+    def _start(self, label: str, queued_words: int) -> None:
+        self._program.emit(isa.SPONGE, queued_words=queued_words, **self._setup(label))
+
+    def _absorb_prefix(self, label: str) -> None:
         if label == "APermutation":
-            program.absorb(_OFFSETS_CUSTOMIZATION + self._suffix, close=True)
-            program.emit(isa.SPONGE, start=SpongeStart.KEEP_ABSORBING, **setup)
+            self._program.absorb(_OFFSETS_CUSTOMIZATION + self._suffix, close=True)
+            self._program.emit(isa.SPONGE, start=SpongeStart.KEEP_ABSORBING, **self._setup(label))

@@ -38,7 +38,10 @@ class TupleHashes(Hashes):
             (SpongeStart.TUPLEHASH128, 21) if kappa == 16 else (SpongeStart.TUPLEHASH256, 17)
         )
         program.emit(isa.SPONGE, start=start, rate_lanes=rate_lanes, queued_words=queued_words)
-        program.absorb(_item_header(len(label)) + label.encode() + _item_header(kappa))
+
+    def _absorb_prefix(self, label: str) -> None:
+        item = _item_header(len(label)) + label.encode()
+        self._program.absorb(item + _item_header(self._params.kappa))
 
     def begin_item(self, length: int) -> None:
         self._program.absorb(_item_header(length))
@@ -60,18 +63,22 @@ class TupleHashes(Hashes):
                 self.begin("AGEN", sigma, queued_words=block_words)
                 self._close_with_index(2 * block_words)
 
-        hash_blocks(0, _BLOCKS_AHEAD)
+        ahead = _BLOCKS_AHEAD if self._params.ring else 0  # A matrix's A follows no sampling.
+        hash_blocks(0, ahead)
         yield
-        hash_blocks(_BLOCKS_AHEAD, _UNIFORM_BLOCKS)
+        hash_blocks(ahead, _UNIFORM_BLOCKS)
 
     def open_secrets(self, label: str, seed: Place, count: int) -> None:
         self._program.emit(isa.SAMPLER, reciprocal=reciprocal(self._params.d))
 
     def next_secret(self, label: str, seed: Place, count: int) -> None:
-        self.begin(label, seed, queued_words=self._params.hmax)
-        with self._program.shared():
+        self._program.read(seed)
+        self._start(label, self._params.hmax)
+        with self._program.shared():  # The sets of one security level have this in common.
+            self._absorb_prefix(label)
+            self._absorb_seed()
             self._close_with_index(0)
-            self._sample(count, queued=True)
+        self._sample(count, queued=True)
 
     def _close_with_index(self, output_bytes: int) -> None:
         """Ends a hash whose last item is one byte, the loop's index. It shares a 16-bit field with
