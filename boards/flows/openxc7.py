@@ -16,7 +16,7 @@ _GATE = nextpnr.TimingGate(trusted_share=4 / 5)
 
 SYNTHESIS = "synth_xilinx -family xc7 -abc9 -flatten"
 _MEMORIES = "openxc7_memories.txt"
-_DSP_PAIRS, _FASM_CHECK = "openxc7_dsp_pairs.py", "openxc7_fasm.py"
+_DSPS, _FASM_CHECK = "openxc7_dsps.py", "openxc7_fasm.py"
 _PLACEMENT = "openxc7_placement.py"
 
 
@@ -78,7 +78,7 @@ cat > {NAME}.ys <<'END'
 write_json synthesized.json
 END
 yosys -s {NAME}.ys
-python3 {_DSP_PAIRS} synthesized.json {NAME}.json
+python3 {_DSPS} synthesized.json {NAME}.json
 python3 {_PLACEMENT} {NAME}.json
 nextpnr-xilinx --chipdb "$chip" --xdc pins.xdc --fasm routed.fasm \\
     {_GATE.options(job)}
@@ -97,7 +97,7 @@ OPENXC7 = Toolchain(
     source="see https://github.com/openXC7/toolchain-installer",
     commands=_commands,
     read_report=_GATE.read_report,
-    files={name: _beside_this(name) for name in (_MEMORIES, _DSP_PAIRS, _PLACEMENT, _FASM_CHECK)},
+    files={name: _beside_this(name) for name in (_MEMORIES, _DSPS, _PLACEMENT, _FASM_CHECK)},
     clock_limit_mhz=FIRST_CLOCK_MHZ,
     takes_seed=True,
 )

@@ -98,8 +98,8 @@ MOVE = Command(
     "mover",
     "Streams fields from a source to sinks, XORed with memory if asked. `close` marks the last "
     "field as the end of its string: for MEMORY alone if that is a sink, and else for every sink. "
-    "`paired` lets a 32-bit bus move two fields a cycle: an even number of them, from MEMORY to "
-    "MEMORY, MISMATCH, SPONGE or OPERAND.",
+    "`paired` lets a 32-bit bus move two fields a cycle: an even number of them, from MEMORY, to "
+    "sinks that take a string of bits or say that they take pairs.",
     last_field=Operand(11, extra_bits=COUNT_BITS - 11),
     last_bit=_LAST_BIT,
     close=1,

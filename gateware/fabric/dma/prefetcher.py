@@ -4,7 +4,7 @@ from amaranth import Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..queue import Queue
+from ..parts.queue import Queue
 from .port import MEMORY_BITS, PLACE, READ_ACCESS
 
 

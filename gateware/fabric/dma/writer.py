@@ -5,7 +5,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..commands import SCATTER, WRITE
-from ..packer import Packer
+from ..parts.packer import Packer
 from ..streams import command_port, fields, fired, index_shape
 from .port import MEMORY_BITS, PLACE, WRITE_ACCESS
 

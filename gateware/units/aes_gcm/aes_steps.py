@@ -2,7 +2,7 @@
 
 from amaranth import Cat, Module, Mux, Value
 
-from ...fabric.tables import look_up
+from ...fabric.parts.tables import look_up
 
 BLOCK_BYTES = 16
 BLOCK_BITS = 8 * BLOCK_BYTES

@@ -1,1 +1,1 @@
-"""ML-KEM's arithmetic (FIPS 203): transforms, products, both samplers and compression."""
+"""The polynomial arithmetic of FIPS 203: transforms, products, both samplers and compression."""

@@ -109,5 +109,5 @@ DECLARATION = Declaration(
     sinks=[TO_POLYNOMIAL],
     stores=[REGISTER_STORE, NOISE_STORE, DECODED_STORE],
     activities=[TRANSFORMING, DRAWING],
-    capabilities=[Capability("NTT", 5, "ML-KEM's transforms, products, samplers and compression.")],
+    capabilities=[Capability("NTT", 5, "FIPS 203's transforms, samplers and compression.")],
 )

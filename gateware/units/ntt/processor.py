@@ -4,9 +4,9 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...fabric.queue import Queue
+from ...fabric.parts.queue import Queue
+from ...fabric.parts.tables import look_up
 from ...fabric.streams import SWEEP, command_port, delayed, fired
-from ...fabric.tables import look_up
 from . import butterflies, roots
 from .butterflies import PAIR, Butterflies
 from .commands import COEFFICIENT_BITS, MULTIPLY, TRANSFORM, Factor, Q, Supply

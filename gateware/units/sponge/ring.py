@@ -4,8 +4,8 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from ...fabric.parts.tables import look_up
 from ...fabric.streams import command_port, delayed, fired, index_shape, latched, registered
-from ...fabric.tables import look_up
 from . import sneik
 from .commands import LANE_WORDS, RAW_RATE, SPONGE, WORD_BITS, SpongeStart
 from .keccak import ROW_LANES, SHORT_RING_LANES, Keccak

@@ -4,8 +4,8 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ...fabric.packer import Packer
-from ...fabric.queue import Queue
+from ...fabric.parts.packer import Packer
+from ...fabric.parts.queue import Queue
 from ...fabric.streams import (
     StreamRegister,
     command_port,

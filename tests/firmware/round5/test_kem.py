@@ -9,6 +9,7 @@ from model.hashing import digest
 from model.packing import pack, u_rows
 from model.scheme import Model
 from r5soc.firmware.round5.parameters import SETS
+from r5soc.firmware.schemes import sets_of
 from r5soc.firmware.status import Status
 from support.host_library import HostLibrary, buffer, call, coins_for, flip, load, supply
 
@@ -110,7 +111,7 @@ def test_sizes(params):
     assert list(sizes) == [params.pk_bytes, params.sk_bytes, params.ct_bytes, params.kappa]
 
 
-@pytest.mark.parametrize("number", [len(SETS), 255, 2**32 - 1])
+@pytest.mark.parametrize("number", [len(sets_of()), 255, 2**32 - 1])
 @pytest.mark.parametrize(
     "name", ["get_sizes", "kem_keypair", "kem_encaps", "kem_decaps", "check_ciphertext"]
 )

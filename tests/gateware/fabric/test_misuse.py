@@ -11,7 +11,7 @@ from r5soc.gateware.config import PROFILES
 from r5soc.gateware.fabric.encoding import OPERAND_BITS
 from r5soc.gateware.fabric.registers import Register, Status
 from r5soc.gateware.isa import Sink, Source
-from support.benches.coprocessor import RAM_END, Bench, Round5
+from support.benches.coprocessor import FAST, RAM_END, Bench, Round5
 
 SET = SETS["R5ND_1CCA_5d"]
 ABORT_CYCLES = 4200  # The rest of a WIPE, and then the sweep over every memory.
@@ -78,7 +78,9 @@ def test_a_command_for_an_absent_engine(word):
         assert bench.execute(words(), {}) == 0
 
 
-@pytest.mark.parametrize("source", [s for s in Source if s != Source.ZERO], ids=lambda s: s.name)
+@pytest.mark.parametrize(
+    "source", [s for s in FAST.declaration.sources if s != Source.ZERO], ids=lambda s: s.name
+)
 def test_a_read_with_nothing_to_read(usable, source):
     assert usable.execute(words(isa.MOVE.encode(source=source)), {}) == Status.STALLED
 

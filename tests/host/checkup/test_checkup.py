@@ -40,7 +40,7 @@ def patched(**changes):
 
 
 def flip_a_bit(data):
-    return bytes([data[0] ^ 1]) + data[1:]
+    return data[:9] + bytes([data[9] ^ 1]) + data[10:]
 
 
 def no_self_test(code):

@@ -110,4 +110,4 @@ def test_the_check_catches_a_sampler_that_stops_early(prompt_bench, monkeypatch)
 
     monkeypatch.setattr(kem.Program, "emit", stop_early)
     with pytest.raises(AssertionError, match="timing"):
-        check_kem(prompt_bench, EDITIONS["2020"]["R5ND_1CPA_5d"])
+        check_kem(prompt_bench, EDITIONS["2019"]["R5ND_1KEM_5d"])

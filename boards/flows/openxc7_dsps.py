@@ -1,13 +1,14 @@
-"""Joins DSPs in pairs, in the netlist that Yosys writes for nextpnr-xilinx.
+"""Fits the DSPs to nextpnr-xilinx, in the netlist that Yosys writes for it.
 
-    python3 openxc7_dsp_pairs.py SYNTHESIZED.json PAIRED.json
+    python3 openxc7_dsps.py SYNTHESIZED.json FITTED.json
 
-A tile has two DSPs, and the router uses the upper one only at the end of a cascade. Yosys makes no
-cascade of a row of DSPs that begins with an addition, as the multiplier's do. So where one DSP's
-output P goes only to the input C of the next, this moves it to their dedicated wires.
-
-Where Yosys does make a cascade, it ties two unused cascade inputs to zero. The router cannot reach
-those, so they are left open.
+- A tile has two DSPs, and the router uses the upper one only at the end of a cascade. Yosys makes
+  no cascade of a row of DSPs that begins with an addition, as the multiplier's do. So where one
+  DSP's output P goes only to the input C of the next, this moves it to their dedicated wires.
+- In a DSP with no register, Yosys ties two unused cascade inputs to zero. The router cannot reach
+  those, so they are left open.
+- Yosys leaves the register of a product's upper bits outside the DSP. The placer does not see that
+  path and may make it very long, so the register is moved inside.
 
 This file is copied into a project folder, so it imports nothing of r5soc and suits any Python 3.
 """
@@ -75,6 +76,36 @@ def pair_dsps(module: dict[str, Any]) -> int:
     return pairs
 
 
+def move_registers_inside(module: dict[str, Any]) -> int:
+    """Returns the number of DSPs that have got an output register."""
+    cells, readers, moved = module["cells"], _readers(module), 0
+    flip_flops = {
+        cell["connections"]["D"][0]: name for name, cell in cells.items() if cell["type"] == "FDRE"
+    }
+    for dsp in [cell for cell in cells.values() if cell["type"] == "DSP48E1"]:
+        ports = dsp["connections"]
+        used = [bit for bit in ports["P"] if readers[bit]]
+        if "1" in dsp["parameters"]["PREG"] or any(readers[bit] for bit in ports.get("PCOUT", ())):
+            continue
+        if not all(readers[bit] == 1 and bit in flip_flops for bit in used):
+            continue
+        registers = {bit: cells[flip_flops[bit]]["connections"] for bit in used}
+        controls = {(*each["C"], *each["CE"], *each["R"]) for each in registers.values()}
+        if len(controls) != 1:
+            continue
+        ((clock, enable, reset),) = controls
+        if isinstance(ports.get("CLK", ["0"])[0], int) and ports["CLK"] != [clock]:
+            continue
+        outputs = [registers[bit]["Q"][0] if bit in registers else bit for bit in ports["P"]]
+        ports.update(P=outputs, CLK=[clock], CEP=[enable], RSTP=[reset])
+        dsp["port_directions"].update(CLK="input", CEP="input", RSTP="input")
+        dsp["parameters"]["PREG"] = f"{1:032b}"
+        for bit in used:
+            del cells[flip_flops[bit]]
+        moved += 1
+    return moved
+
+
 def open_unused_cascade_inputs(module: dict[str, Any]) -> None:
     for cell in module["cells"].values():
         for port in "CARRYCASCIN", "MULTSIGNIN":
@@ -82,12 +113,13 @@ def open_unused_cascade_inputs(module: dict[str, Any]) -> None:
                 del cell["connections"][port], cell["port_directions"][port]
 
 
-def main(synthesized: str, paired: str) -> None:
+def main(synthesized: str, fitted: str) -> None:
     netlist = json.loads(Path(synthesized).read_text())
     (top,) = (each for each in netlist["modules"].values() if "top" in each["attributes"])
     open_unused_cascade_inputs(top)
+    print(f"Moved the registers of {move_registers_inside(top)} DSPs inside them.")
     print(f"Joined {pair_dsps(top)} pairs of DSPs.")
-    Path(paired).write_text(json.dumps(netlist))
+    Path(fitted).write_text(json.dumps(netlist))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from amaranth.hdl import ShapeLike
 from amaranth.lib import memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from .streams import fired
+from ..streams import fired
 
 
 class Queue(wiring.Component):

@@ -4,7 +4,7 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from .streams import fields, fired, register_before
+from ..streams import fields, fired, register_before
 
 
 class Packer(wiring.Component):

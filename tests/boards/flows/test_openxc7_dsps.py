@@ -5,7 +5,11 @@ from importlib.resources import files
 
 import pytest
 from r5soc.boards.flows import openxc7
-from r5soc.boards.flows.openxc7_dsp_pairs import open_unused_cascade_inputs, pair_dsps
+from r5soc.boards.flows.openxc7_dsps import (
+    move_registers_inside,
+    open_unused_cascade_inputs,
+    pair_dsps,
+)
 from r5soc.boards.flows.yowasp import run_yosys, write_files
 from r5soc.gateware.export import convert
 from r5soc.gateware.units.ntt.butterflies import Butterflies
@@ -113,6 +117,7 @@ def test_paired_dsps_compute_what_the_verilog_does_in_yosys_model_of_them(folder
 def test_the_ntt_units_dsps_do_too_and_have_no_input_that_cannot_be_routed(tmp_path):
     synthesize(Butterflies(), "butterflies", tmp_path)
     module, rng = netlist(tmp_path, "butterflies"), random.Random(0)
+    assert move_registers_inside(module) == 2
     pair_dsps(module)
     stimuli = [rng.getrandbits(110) for _ in range(CYCLES)]
     assert_same_outputs(tmp_path, "butterflies", module, BUTTERFLY_BENCH, stimuli)

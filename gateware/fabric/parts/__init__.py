@@ -1,0 +1,1 @@
+"""Small circuits from which the fabric and the units are built."""
